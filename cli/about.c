@@ -1,0 +1,55 @@
+/* The commands that describe devices and files. */
+#include "session.h"
+
+enum { MOST_DEVICES = 64 };
+
+bool run_devices(session *s)
+{
+    vln_device_info devices[MOST_DEVICES];
+    size_t count = vln_devices(devices, MOST_DEVICES);
+    if (!START_TABLE(s, "device", "kind", "MiB", "name"))
+        return false;
+    for (size_t i = 0; i < count && i < MOST_DEVICES; i++) {
+        cell_text(&s->table, devices[i].id);
+        cell_text(&s->table, devices[i].is_gpu ? "gpu" : "cpu");
+        cell_count(&s->table, devices[i].memory >> 20);
+        cell_text(&s->table, devices[i].name);
+    }
+    return true;
+}
+
+bool run_info(session *s)
+{
+    const vln_model_info *m = vln_model_describe(s->model);
+    /* As OpenCog holds them: beside the words, a node for the bond and for each direction; a pair
+     * is an edge and a list. */
+    uint64_t nodes = m->words + 3;
+    uint64_t links = 2 * m->pairs + m->sections + m->disjuncts + m->connectors;
+    const struct {
+        const char *name;
+        uint64_t value;
+    } facts[] = {
+        {"format", m->format}, {"window", m->window}, {"min-count", m->min_count},
+        {"tokenized", m->tokenized}, {"keep-case", m->keep_case}, {"tokens", m->tokens},
+        {"sentences", m->sentences}, {"split-sentences", m->split_sentences},
+        {"unlinked-tokens", m->unlinked_tokens}, {"words", m->words},
+        {"frequent-words", m->frequent_words}, {"pairs", m->pairs}, {"pair-events", m->pair_events},
+        {"sections", m->sections}, {"disjuncts", m->disjuncts}, {"connectors", m->connectors},
+        {"atoms", nodes + links}, {"nodes", nodes}, {"links", links},
+    };
+    if (!START_TABLE(s, "name", "value"))
+        return false;
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
+        cell_text(&s->table, facts[i].name);
+        cell_count(&s->table, facts[i].value);
+    }
+    return true;
+}
+
+bool run_check(session *s)
+{
+    if (!succeeded(s, vln_model_check(s->model)))
+        return false;
+    remark(s, "%s is whole", s->asked.operands[0]);
+    return true;
+}

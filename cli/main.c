@@ -1,0 +1,116 @@
+#include "session.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MANY SIZE_MAX
+#define TEXT_OPTIONS (TAKES_TEXT | TAKES_ENCODING | TAKES_OUTPUT)
+#define COSINE_OPTIONS (TAKES_TOP | TAKES_COSINE | TAKES_OUTPUT)
+
+/* With less text than this, the CPU is done before a GPU has started. */
+static const uint64_t SMALL_TEXT_BYTES = 8 << 20;
+static const uint64_t SMALL_MODEL_BYTES = 64 << 20;
+
+static const command commands[] = {
+    {"learn", "TEXT... -o MODEL.vln", "Learn a model from files and folders of text", 1, MANY, TEXT_OPTIONS | TAKES_LEARNING, false, run_learn, check_learn},
+    {"similar", "MODEL WORD...", "List the words that are used like each WORD", 1, MANY, COSINE_OPTIONS | TAKES_PAIRS | TAKES_ENCODING, true, run_similar, check_similar},
+    {"collocates", "MODEL [WORD...]", "List the words that go with each WORD, or the best pairs", 1, MANY, TAKES_COLLOCATES | TAKES_TOP | TAKES_OUTPUT, true, run_collocates},
+    {"export", "MODEL words|pairs|sections|similar", "Write one of a model's tables", 2, 2, COSINE_OPTIONS | TAKES_WORD, true, run_export, check_export},
+    {"tokenize", "TEXT...", "Print text as learn sees it, a sentence a line", 1, MANY, TEXT_OPTIONS, false, run_tokenize},
+    {"info", "FILE", "Describe a model", 1, 1, TAKES_OUTPUT, true, run_info},
+    {"check", "FILE", "Check every byte of a model", 1, 1, 0, true, run_check},
+    {"devices", "", "List the devices that can be used", 0, 0, 0, false, run_devices},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_overview(FILE *to)
+{
+    fputs("Valence learns from text which words go together and which are alike.\n\n"
+          "  valence learn books/ -o books.vln\n  valence similar books.vln king\n\nCommands:\n", to);
+    for (const command *c = commands; c < commands + COMMAND_COUNT; c++)
+        fprintf(to, "  %-11s %s\n", c->name, c->summary);
+    fputs("\n`valence COMMAND --help` lists a command's options.\n", to);
+}
+
+static bool is_small_job(const request *r)
+{
+    const char *const *operands = (const char *const *)r->operands;
+    if (r->command->run == run_learn)
+        return vln_text_bytes(operands, r->operand_count) < SMALL_TEXT_BYTES;
+    if (r->command->run == run_export && strcmp(operands[1], "similar") == 0 && !r->word)
+        return vln_text_bytes(operands, 1) < SMALL_MODEL_BYTES;
+    return true;
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool spares_inputs(session *s)
+{
+    const request *r = &s->asked;
+    bool clash = r->output && same_file(r->output, r->pairs);
+    for (size_t i = 0; r->output && i < (r->command->reads_model ? 1 : r->operand_count); i++)
+        clash |= same_file(r->output, r->operands[i]);
+    return !clash || complain(s, "%s is an input, so it cannot also be the output", r->output);
+}
+
+static bool start(session *s)
+{
+    const request *r = &s->asked;
+    s->progress = (progress){.visible = !r->quiet && isatty(STDERR_FILENO), .start = seconds_now()};
+    /* Results on the same terminal show progress by themselves. */
+    s->progress.visible &= r->output || !isatty(STDOUT_FILENO);
+    vln_options options = {r->device, is_small_job(r), (uint32_t)r->threads, r->memory, note_progress, &s->progress};
+    vln_status status = vln_open(&options, &s->ctx);
+    note_progress(&s->progress, &(vln_progress){"start", 1, seconds_now() - s->progress.start, true});
+    return succeeded(s, status) && spares_inputs(s) &&
+           (!r->command->reads_model || succeeded(s, vln_model_open(s->ctx, r->operands[0], &s->model)));
+}
+
+static int run(const command *c, int argc, char **argv)
+{
+    session s = {0};
+    if (!parse_request(c, argc, argv, &s.asked))
+        return EXIT_USAGE;
+    if (s.asked.help) {
+        print_command_help(c);
+        return EXIT_DONE;
+    }
+    bool done = start(&s) && c->run(&s);
+    done = succeeded(&s, table_close(&s.table, done)) && done;
+    erase_progress(&s.progress);
+    if (done && s.asked.timings)
+        print_timings(&s.progress, s.ctx);
+    vln_model_close(s.model);
+    vln_close(s.ctx);
+    return done ? EXIT_DONE : EXIT_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "C.UTF-8"); /* for the widths of characters */
+    signal(SIGXFSZ, SIG_IGN);       /* so that a file size limit is reported like a full disk */
+    const char *name = argc > 1 ? argv[1] : "";
+    for (const command *c = commands; c < commands + COMMAND_COUNT; c++)
+        if (strcmp(name, c->name) == 0)
+            return run(c, argc - 1, argv + 1);
+    if (strcmp(name, "--version") == 0) {
+        puts("valence " VLN_VERSION);
+        return EXIT_DONE;
+    }
+    bool asked = find_choice("--help|-h|help", name) >= 0;
+    if (*name && !asked)
+        fprintf(stderr, "valence: there is no command \"%s\"\n\n", name);
+    print_overview(asked ? stdout : stderr);
+    return asked ? EXIT_DONE : EXIT_USAGE;
+}

@@ -1,0 +1,55 @@
+/* The command line: which commands and options there are, and what was asked for. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <valence/valence.h>
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+
+/* An option belongs to one group, and a command takes some groups. */
+enum {
+    TAKES_COMMON = 1 << 0,
+    TAKES_ENCODING = 1 << 1,
+    TAKES_TEXT = 1 << 2,
+    TAKES_LEARNING = 1 << 3,
+    TAKES_OUTPUT = 1 << 4,
+    TAKES_TOP = 1 << 5,
+    TAKES_COSINE = 1 << 6,
+    TAKES_PAIRS = 1 << 7,
+    TAKES_COLLOCATES = 1 << 8,
+    TAKES_WORD = 1 << 9,
+};
+
+typedef struct request {
+    const struct command *command;
+    char **operands;
+    size_t operand_count;
+    const char *device, *output, *pairs, *word;
+    vln_text_options text;
+    uint64_t threads, memory, window, min_count, top; /* 0 if not given */
+    double threshold;                                 /* NaN if not given */
+    int contexts, measure, side;
+    bool timings, quiet, help;
+} request;
+
+struct session;
+
+typedef struct command {
+    const char *name, *operands, *summary;
+    size_t least_operands, most_operands;
+    unsigned takes;
+    bool reads_model; /* its first operand */
+    bool (*run)(struct session *s);
+    bool (*check)(const request *r); /* of what the fields above cannot say; may be null */
+} command;
+
+/* Reads the arguments after the command's name. Returns false after explaining a mistake. */
+bool parse_request(const command *c, int argc, char **argv, request *r);
+void print_command_help(const command *c);
+/* Explains a mistake in the command line. Returns false. */
+bool misuse(const command *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The position of `name` among choices such as "left|right", or -1. */
+int find_choice(const char *choices, const char *name);
+
+#endif

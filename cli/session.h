@@ -1,0 +1,51 @@
+/* What a running command works with, and the commands. Each returns whether it succeeded. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "options.h"
+#include "progress.h"
+#include "table.h"
+
+enum { DEFAULT_TOP = 10 };
+
+typedef struct session {
+    request asked;
+    vln_context *ctx;
+    vln_model *model;
+    progress progress;
+    table table;
+} session;
+
+/* Prints a message on standard error. Returns false. */
+bool complain(session *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The same for what is not a failure, unless --quiet was given. */
+void remark(session *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Prints the library's message if a call failed. */
+bool succeeded(session *s, vln_status status);
+
+#define START_TABLE(s, ...) start_table(s, (const char *const[]){__VA_ARGS__, NULL})
+bool start_table(session *s, const char *const *headings);
+bool cell_word(session *s, uint32_t word);
+
+/* These explain why a word cannot be used, with the nearest spellings if it is unknown. */
+bool find_word(session *s, const char *spelling, uint32_t *word);
+bool find_frequent_word(session *s, const char *spelling, uint32_t *word);
+
+/* Adds the rows (word, neighbour, cosine). */
+bool list_similar(session *s, const uint32_t *words, size_t count);
+bool score_pair_file(session *s);
+
+bool check_learn(const request *r);
+bool check_similar(const request *r);
+bool check_export(const request *r);
+
+bool run_devices(session *s);
+bool run_tokenize(session *s);
+bool run_learn(session *s);
+bool run_similar(session *s);
+bool run_collocates(session *s);
+bool run_export(session *s);
+bool run_info(session *s);
+bool run_check(session *s);
+
+#endif

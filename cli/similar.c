@@ -1,0 +1,64 @@
+#include "session.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { RESULTS_AT_ONCE = 1 << 24, WORDS_AT_ONCE = 1 << 17 };
+
+static bool print_similar(session *s, const uint32_t *words, const vln_matrix *similar)
+{
+    bool going = true;
+    for (uint32_t i = 0; i < similar->entries && going; i++) {
+        going = cell_word(s, words[similar->row[i]]) && cell_word(s, similar->column[i]);
+        cell_score(&s->table, similar->value[i]);
+    }
+    return going;
+}
+
+bool list_similar(session *s, const uint32_t *words, size_t count)
+{
+    const request *r = &s->asked;
+    vln_cosine_options options = {(uint32_t)r->top, !isnan(r->threshold), r->threshold};
+    if (!options.top && !options.use_threshold)
+        options.top = DEFAULT_TOP;
+    size_t most = vln_model_describe(s->model)->frequent_words + 1;
+    size_t batch = RESULTS_AT_ONCE / (options.top && options.top < most ? options.top : most / 16 + 1) + 1;
+    batch = batch < WORDS_AT_ONCE ? batch : WORDS_AT_ONCE;
+    bool going = true;
+    for (size_t first = 0; first < count && going; first += batch) {
+        vln_matrix similar;
+        going = succeeded(s, vln_model_similar(s->model, (vln_contexts)r->contexts, words + first,
+                                               batch < count - first ? batch : count - first, &options, &similar)) &&
+                print_similar(s, words + first, &similar);
+        if (going && count == 1 && !similar.entries)
+            remark(s, "No other word has a context in common with it%s",
+                   options.use_threshold ? " and passes the threshold" : "");
+        vln_matrix_free(s->ctx, &similar);
+    }
+    return going;
+}
+
+bool check_similar(const request *r)
+{
+    if (r->pairs && (r->operand_count > 1 || r->top || !isnan(r->threshold)))
+        return misuse(r->command, "--pairs goes with no WORD, --top or --threshold");
+    return r->pairs || r->operand_count > 1 || misuse(r->command, "give a WORD, or --pairs FILE");
+}
+
+bool run_similar(session *s)
+{
+    const request *r = &s->asked;
+    if (!START_TABLE(s, "word", r->pairs ? "other" : "neighbour", "cosine"))
+        return false;
+    if (r->pairs)
+        return score_pair_file(s);
+    uint32_t *words = calloc(r->operand_count, sizeof *words);
+    if (!words)
+        return complain(s, "out of host memory");
+    size_t found = 0;
+    for (size_t i = 1; i < r->operand_count; i++)
+        found += find_frequent_word(s, r->operands[i], &words[found]);
+    bool listed = list_similar(s, words, found);
+    free(words);
+    return listed && found == r->operand_count - 1;
+}

@@ -1,0 +1,187 @@
+#include "table.h"
+
+#include <csv.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+#include <wchar.h>
+
+enum { PAGE_BYTES = 1 << 18, WIDEST_COLUMN = 60, GAP = 2, DECIMALS = 6 };
+
+/* Returns the end of the pending text, or null. */
+static char *reserve(table *t, size_t bytes)
+{
+    if (!t->pending || t->size + bytes > t->capacity) {
+        t->capacity = 2 * (t->size + bytes) + PAGE_BYTES;
+        char *grown = t->status ? NULL : realloc(t->pending, t->capacity);
+        t->pending = grown ? grown : t->pending;
+        t->status = grown || t->status ? t->status : VLN_ERR_MEMORY;
+    }
+    return t->status ? NULL : t->pending + t->size;
+}
+
+void cell_append(table *t, const char *text, size_t bytes)
+{
+    char *end = reserve(t, bytes);
+    if (end) {
+        memcpy(end, text, bytes);
+        t->size += bytes;
+    }
+}
+
+static int display_width(const char *text, size_t bytes)
+{
+    int width = 0;
+    mbstate_t state = {0};
+    for (size_t at = 0, step = 0; at < bytes && width < WIDEST_COLUMN; at += step) {
+        wchar_t character = 0;
+        step = mbrtowc(&character, text + at, bytes - at, &state);
+        if (step == 0 || step > bytes - at)
+            return width + (int)(bytes - at) % WIDEST_COLUMN;
+        width += abs(wcwidth(character));
+    }
+    return width;
+}
+
+static void append_aligned(table *t, const char *text, size_t bytes, size_t column)
+{
+    bool last = column + 1 == t->columns;
+    int padding = t->width[column] - display_width(text, bytes);
+    for (; t->is_number[column] && padding > 0; padding--)
+        cell_append(t, " ", 1);
+    cell_append(t, text, bytes);
+    for (int i = 0; !last && i < GAP + (padding > 0 ? padding : 0); i++)
+        cell_append(t, " ", 1);
+    cell_append(t, "\n", last);
+}
+
+/* Lays out the pending rows, which are tab-separated, under the headings if they are the first. */
+static void align_page(table *t)
+{
+    char *page = t->pending;
+    const char *end = page + t->size;
+    t->pending = NULL;
+    t->size = 0;
+    for (size_t column = 0; !t->headed && column < t->columns; column++)
+        append_aligned(t, t->headings[column], strlen(t->headings[column]), column);
+    t->headed = true;
+    size_t column = 0;
+    for (const char *cell = page; cell < end; column = (column + 1) % t->columns) {
+        const char *stop = memchr(cell, column + 1 < t->columns ? '\t' : '\n', (size_t)(end - cell));
+        append_aligned(t, cell, (size_t)(stop - cell), column);
+        cell = stop + 1;
+    }
+    free(page);
+}
+
+static void flush(table *t)
+{
+    if (t->style == ALIGNED && t->size && !t->status)
+        align_page(t);
+    if (!t->status)
+        t->status = vln_output_write(t->output, t->pending, t->size);
+    t->size = t->cell_start = 0;
+}
+
+/* A leading apostrophe makes a spreadsheet take a cell as text rather than as a formula. */
+static void quote_for_spreadsheet(table *t)
+{
+    size_t bytes = t->size - t->cell_start;
+    if (!reserve(t, 2 * bytes + 8) || !bytes)
+        return;
+    char *cell = t->pending + t->cell_start;
+    if (strchr("=+-@", *cell)) {
+        memmove(cell + 1, cell, bytes++);
+        *cell = '\'';
+    }
+    if (memchr(cell, ',', bytes) || memchr(cell, '"', bytes) || memchr(cell, ';', bytes)) {
+        size_t quoted = csv_write(cell + bytes, 2 * bytes + 2, cell, bytes);
+        memmove(cell, cell + bytes, quoted);
+        bytes = quoted;
+    }
+    t->size = t->cell_start + bytes;
+}
+
+static void finish_cell(table *t, bool is_number)
+{
+    if (t->style == COMMA_SEPARATED && !is_number)
+        quote_for_spreadsheet(t);
+    if (t->style == ALIGNED && !t->status) {
+        int width = display_width(t->pending + t->cell_start, t->size - t->cell_start);
+        t->width[t->column] = width > t->width[t->column] ? width : t->width[t->column];
+        t->is_number[t->column] = is_number;
+    }
+    t->column = t->column + 1 < t->columns ? t->column + 1 : 0;
+    cell_append(t, !t->column ? "\n" : t->style == COMMA_SEPARATED ? "," : "\t", 1);
+    t->cell_start = t->size;
+    if (!t->column && t->size >= PAGE_BYTES)
+        flush(t);
+}
+
+void cell_end(table *t)
+{
+    finish_cell(t, false);
+}
+
+void cell_text(table *t, const char *text)
+{
+    cell_append(t, text, strlen(text));
+    cell_end(t);
+}
+
+/* printf() would take most of the time of a large export. */
+static void append_digits(table *t, uint64_t number, size_t least)
+{
+    char digits[20];
+    size_t first = sizeof digits;
+    for (; number || sizeof digits - first < least; number /= 10)
+        digits[--first] = (char)('0' + number % 10);
+    cell_append(t, digits + first, sizeof digits - first);
+}
+
+void cell_count(table *t, uint64_t count)
+{
+    append_digits(t, count, 1);
+    finish_cell(t, true);
+}
+
+void cell_score(table *t, double score)
+{
+    uint64_t whole = (uint64_t)fabs(score);
+    uint64_t millionths = (uint64_t)((fabs(score) - (double)whole) * 1e6 + 0.5);
+    cell_append(t, "-", score < 0 && (whole || millionths));
+    append_digits(t, whole + millionths / 1000000, 1);
+    cell_append(t, ".", 1);
+    append_digits(t, millionths % 1000000, DECIMALS);
+    finish_cell(t, true);
+}
+
+vln_status table_open(table *t, vln_context *ctx, const char *path, const char *const *headings)
+{
+    *t = (table){0};
+    path = path ? path : "-";
+    const char *extension = strrchr(path, '.');
+    if (headings[0] && extension && strcasecmp(extension, ".csv") == 0)
+        t->style = COMMA_SEPARATED;
+    if (headings[0] && strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
+        t->style = ALIGNED;
+    for (; headings[t->columns]; t->columns++) {
+        t->headings[t->columns] = headings[t->columns];
+        t->width[t->columns] = (int)strlen(headings[t->columns]);
+    }
+    t->status = vln_output_open(ctx, path, &t->output);
+    for (size_t column = 0; t->style == COMMA_SEPARATED && column < t->columns; column++)
+        cell_text(t, headings[column]);
+    return t->status;
+}
+
+vln_status table_close(table *t, bool complete)
+{
+    if (t->output && !t->column)
+        flush(t);
+    vln_status closing = vln_output_close(t->output, complete && !t->status);
+    free(t->pending);
+    return closing ? closing : t->status;
+}

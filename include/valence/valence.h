@@ -1,0 +1,13 @@
+/* Valence: counts, trees, sections and similarity on a GPU or the CPU. See docs/c-api.md. */
+#ifndef VALENCE_VALENCE_H
+#define VALENCE_VALENCE_H
+
+#include "context.h"
+#include "files.h"
+#include "learn.h"
+#include "map.h"
+#include "matrix.h"
+#include "model.h"
+#include "text.h"
+
+#endif

@@ -1,0 +1,71 @@
+/* The library's ways of reading and writing files, for programs that are built on it. */
+#include "base/input.h"
+#include "base/output.h"
+#include "device/device.h"
+
+#include <stdlib.h>
+#include <valence/files.h>
+
+struct vln_output {
+    vln_context *ctx;
+    failure error; /* its own, since other calls come between its writes */
+    output file;
+};
+
+vln_status vln_read_text(vln_context *ctx, const char *path, const vln_text_options *options,
+                         char **text)
+{
+    mark start = call_begin(ctx);
+    vln_text_options chosen = options ? *options : (vln_text_options){0};
+    buffer all = {0};
+    input in;
+    bool more = input_open(&in, path, chosen.encoding, chosen.skip_invalid, &ctx->error);
+    while (more)
+        more = input_read(&in, &all, 1 << 20);
+    input_close(&in);
+    buffer_append(&all, "", 1, &ctx->error);
+    *text = HOST_NEW(ctx, char, all.size);
+    COPY(ctx, *text, all.data, all.size);
+    retain(ctx, *text);
+    buffer_free(&all);
+    if (call_end(ctx, start))
+        *text = NULL;
+    return ctx->error.status;
+}
+
+static vln_status outcome(const vln_output *out)
+{
+    out->ctx->error = out->error;
+    return out->error.status;
+}
+
+vln_status vln_output_open(vln_context *ctx, const char *path, vln_output **opened)
+{
+    call_begin(ctx);
+    vln_output *out = *opened = calloc(1, sizeof *out);
+    if (!out) {
+        fail_host_memory(&ctx->error);
+        return ctx->error.status;
+    }
+    out->ctx = ctx;
+    if (output_open(&out->file, path, &out->error))
+        return VLN_OK;
+    *opened = NULL;
+    return vln_output_close(out, false);
+}
+
+vln_status vln_output_write(vln_output *out, const void *data, size_t bytes)
+{
+    output_write(&out->file, data, bytes);
+    return outcome(out);
+}
+
+vln_status vln_output_close(vln_output *out, bool commit)
+{
+    if (!out)
+        return VLN_OK;
+    output_close(&out->file, commit);
+    vln_status status = outcome(out);
+    free(out);
+    return status;
+}

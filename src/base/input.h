@@ -1,0 +1,25 @@
+/* The text of a file, as valid UTF-8 with no NUL and no byte-order mark. */
+#ifndef BASE_INPUT_H
+#define BASE_INPUT_H
+
+#include "base/stream.h"
+
+#include <iconv.h>
+
+typedef struct input {
+    stream source;
+    const char *encoding;
+    iconv_t converter;    /* null for UTF-8 */
+    bool skip_invalid, ended;
+    buffer undecoded;
+    u64 line;
+} input;
+
+/* A byte-order mark overrides `encoding`, which may be null. Close the input even if this fails. */
+bool input_open(input *in, const char *path, const char *encoding, bool skip_invalid,
+                failure *error);
+/* Appends the characters in about `most` more bytes. Returns false at the end and on failure. */
+bool input_read(input *in, buffer *to, size_t most);
+void input_close(input *in);
+
+#endif

@@ -1,0 +1,61 @@
+#include "learn/save.h"
+
+#include "matrix/counts.h"
+
+enum { SLICE_VALUES = GLIMPSE_BYTES / sizeof(u64) };
+
+static void save_column(model_writer *w, const char *topic, const char *name, const void *values,
+                        u64 count, size_t value_bytes)
+{
+    for (u64 at = 0; at < count; at += SLICE_VALUES) {
+        u64 n = LESSER(count - at, SLICE_VALUES);
+        const void *slice = host_glimpse(w->ctx, (const char *)values + at * value_bytes, n * value_bytes);
+        writer_append(&w->file, slice, n, value_bytes);
+    }
+    writer_end_column(&w->file, topic, name);
+}
+
+#define SAVE(w, topic, name, values, count) save_column(w, topic, name, values, count, sizeof *(values))
+
+void save_sequences(model_writer *w, const char *topic, vln_sequences s)
+{
+    spans items = spans_of(&s);
+    SAVE(w, topic, "start", s.start, s.count + 1);
+    save_column(w, topic, "item", items.bytes, s.length, items.width);
+}
+
+void save_words(model_writer *w, vocabulary v)
+{
+    save_sequences(w, WORDS, v.words);
+    SAVE(w, WORDS, "count", v.counts, v.words.count);
+    SAVE(w, WORDS, "alphabetical", v.alphabetical, v.words.count);
+}
+
+void save_counts(model_writer *w, const char *topic, vln_counts m)
+{
+    mark scope = memory_mark(w->ctx);
+    const u32 *start = find_starts(w->ctx, m.row, m.entries, m.rows);
+    const u64 *sums = row_sums(w->ctx, m);
+    save_sequences(w, topic, (vln_sequences){m.rows, m.entries, start, NULL, m.column});
+    SAVE(w, topic, "value", m.count, m.entries);
+    SAVE(w, topic, "sum", sums, m.rows);
+    KEEP_NONE(w->ctx, scope);
+}
+
+static void save_lists(model_writer *w, const char *topic, weighted_lists lists)
+{
+    save_sequences(w, topic, (vln_sequences){lists.count, lists.length, lists.start, NULL, lists.index});
+    SAVE(w, topic, "value", lists.weight, lists.length);
+}
+
+void save_index(model_writer *w, vln_contexts by, cosine_index index)
+{
+    save_lists(w, rows_topic(by), index.rows);
+    save_lists(w, postings_topic(by), index.postings);
+}
+
+void save_facts(model_writer *w)
+{
+#define SAVE_FACT(name) SAVE(w, "model", #name, &w->facts.name, 1);
+    MODEL_FACTS(SAVE_FACT)
+}

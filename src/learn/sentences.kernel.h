@@ -1,0 +1,19 @@
+#include "device/kernel.h"
+
+ITEM_KERNEL(check_words, IN(u32, ids), VAL(u32, words), OUT(u32, fault))
+{
+    if (a.ids[i] >= a.words)
+        global_min(a.fault, i);
+}
+
+ITEM_KERNEL(open_pieces, IN(u32, start), VAL(u32, piece), OUT(u8, opens))
+{
+    for (u32 token = a.start[i]; token < a.start[i + 1]; token += a.piece)
+        a.opens[token] = 1;
+}
+
+ITEM_KERNEL(tally_longer, IN(u32, start), VAL(u32, length), OUT(u32, count))
+{
+    if (a.start[i + 1] - a.start[i] > a.length)
+        global_add(a.count, 1);
+}

@@ -1,0 +1,108 @@
+/* A group sums one row's products with a window of other rows, in its own memory. */
+#ifndef MATRIX_ACCUMULATE_H
+#define MATRIX_ACCUMULATE_H
+
+#include "matrix/score.h"
+
+enum { SHORT_LIST = 8, LOADS_IN_FLIGHT = 4 };
+
+/* Sums are either an array over the window or, for a row with few products, a hash table. */
+typedef struct accumulator {
+    SHARED u32 *sums;
+    SHARED u32 *keys; /* 1 + the row of each sum, if hashed */
+    bool hashed;
+    u32 size; /* a power of two, if hashed */
+    range window;
+} accumulator;
+
+/* The postings of one feature, and what to multiply them by. */
+typedef struct walk {
+    u32 begin, end;
+    i32 weight;
+    u32 dither;
+    u32 offset; /* in the work of the whole queue */
+} walk;
+
+INLINE u32 accumulated_row(accumulator to, u32 at)
+{
+    return to.hashed ? to.keys[at] - 1 : to.window.begin + at;
+}
+
+INLINE u32 claim_sum(accumulator to, u32 row)
+{
+    u32 at = (u32)((u64)(row * 0x9E3779B9U) * to.size >> 32);
+    for (u32 key = 0; (key = shared_swap_if(&to.keys[at], 0, row + 1)) && key != row + 1;)
+        at = (at + 1) & (to.size - 1);
+    return at;
+}
+
+/* Adds every `stride`-th product of a walk. */
+INLINE void add_products(accumulator to, weighted_lists postings, walk w, u32 stride)
+{
+    u32 p = w.begin;
+    for (; !to.hashed && p + (LOADS_IN_FLIGHT - 1) * stride < w.end; p += LOADS_IN_FLIGHT * stride) {
+        u32 row[LOADS_IN_FLIGHT];
+        i32 weight[LOADS_IN_FLIGHT];
+        for (u32 i = 0; i < LOADS_IN_FLIGHT; i++) {
+            row[i] = postings.index[p + i * stride];
+            weight[i] = postings.weight[p + i * stride];
+        }
+        for (u32 i = 0; i < LOADS_IN_FLIGHT; i++)
+            shared_add(&to.sums[row[i] - to.window.begin],
+                       (u32)rounded_product(w.weight, weight[i], w.dither));
+    }
+    for (; p < w.end; p += stride) {
+        u32 row = postings.index[p];
+        u32 product = (u32)rounded_product(w.weight, postings.weight[p], w.dither);
+        u32 at = to.hashed ? claim_sum(to, row) : row - to.window.begin;
+        shared_add(&to.sums[at], product);
+    }
+}
+
+/* The part of a list that lies in a window of `rows` rows. */
+INLINE range clip_list(weighted_lists postings, u32 list, range window, u32 rows)
+{
+    range part = {postings.start[list], postings.start[list + 1]};
+    if (window.begin)
+        part.begin = lower_bound(postings.index, part.begin, part.end, window.begin);
+    if (window.end < rows)
+        part.end = lower_bound(postings.index, part.begin, part.end, window.end);
+    return part;
+}
+
+/* Lists differ in length a thousandfold, so each team takes an equal share of all their postings. */
+INLINE void drain_queue(accumulator to, weighted_lists postings, SHARED const walk *queue,
+                        u32 queued, u32 work)
+{
+    u32 share = DIVIDE_UP(work, LANES) * TEAM;
+    range mine = {LANE / TEAM * share, LESSER(work, (LANE / TEAM + 1) * share)};
+    u32 first = 0;
+    for (u32 step = LANES / 2; step; step /= 2)
+        if (first + step < queued && queue[first + step].offset <= mine.begin)
+            first += step;
+    for (u32 q = first; q < queued && queue[q].offset < mine.end; q++) {
+        walk w = queue[q];
+        w.end = LESSER(w.end, w.begin + (mine.end - w.offset));
+        w.begin += GREATER(mine.begin, w.offset) - w.offset + LANE % TEAM;
+        add_products(to, postings, w, TEAM);
+    }
+}
+
+/* Every lane brings one walk, which may be empty. `queue` has room for one a lane. */
+INLINE void add_walks(group g, accumulator to, weighted_lists postings, walk mine,
+                      SHARED walk *queue)
+{
+    u32 length = mine.end - mine.begin;
+    bool alone = TEAM == 1 || length <= SHORT_LIST;
+    if (alone)
+        add_products(to, postings, mine, 1);
+    u64 total = 0;
+    u64 before = group_scan(g, alone ? 0 : join32(1, DIVIDE_UP(length, TEAM) * TEAM), &total);
+    mine.offset = (u32)before;
+    if (!alone)
+        queue[before >> 32] = mine;
+    SYNC();
+    drain_queue(to, postings, queue, (u32)(total >> 32), (u32)total);
+}
+
+#endif

@@ -1,0 +1,224 @@
+/* One group finds the neighbours of one query. A neighbour is a key: its score, then its row. */
+#include "matrix/accumulate.h"
+#include "matrix/best.h"
+
+enum { SCORE_BITS = 21, SCORE_BIAS = 1 << 20 };
+
+/* The fields of cosine_search that are not lists, and what to keep. */
+#define question_FIELDS                                                                            \
+    IN(u32, feature), IN(u32, self), IN(u32, row_start), VAL(u32, rows), VAL(i32, threshold),      \
+        VAL(u32, later_rows_only)
+VIEW(question);
+
+/* Query q may write keys start[q] to start[q + 1] - 1. With `wanted`, a launch adds that many of
+ * the best after the `done` that are there. Without, it writes all; or if `keys` is null, only
+ * counts them into start[q]. */
+#define answers_FIELDS OUT(u32, start), OUT(u64, keys), OUT(u64, query), VAL(u32, wanted), VAL(u32, done)
+VIEW(answers);
+
+INLINE u64 neighbour_key(i32 score, u32 row)
+{
+    return join32((u32)(score + SCORE_BIAS), ~row);
+}
+
+INLINE i32 key_score(u64 key)
+{
+    return (i32)(key >> 32) - SCORE_BIAS;
+}
+
+/* Sets products[q], which stops counting somewhere past `enough`, and the room that q needs. */
+KERNEL(count_products, PART(weighted_lists, queries), IN(u32, list_start), VAL(u32, enough),
+       VAL(u32, few), VAL(u32, top), OUT(u32, products), OUT(u32, room), OUT(u8, is_light),
+       OUT(u8, is_heavy))
+{
+    u32 begin = a.queries.start[g.index];
+    u32 end = LESSER(a.queries.start[g.index + 1], begin + a.enough);
+    u64 sum = 0;
+    EACH_LANE (entry, begin, end)
+        sum += a.list_start[a.queries.index[entry] + 1] - a.list_start[a.queries.index[entry]];
+    u64 total = 0;
+    group_scan(g, sum, &total);
+    if (LANE == 0) {
+        a.products[g.index] = (u32)LESSER(total, (u64)a.enough);
+        a.room[g.index] = (u32)LESSER(total, (u64)a.top);
+        a.is_light[g.index] = total && total <= a.few;
+        a.is_heavy[g.index] = total > a.few;
+    }
+}
+
+/* What one group knows about its query. */
+typedef struct inquiry {
+    weighted_lists queries, postings;
+    question asked;
+    u32 query, self;
+    range entries;
+    u64 floor, ceiling; /* keys must lie strictly between */
+} inquiry;
+
+INLINE i32 exact_score(const inquiry *q, u32 row)
+{
+    i64 sum = Q30_ONE / 2;
+    for (u32 entry = q->entries.begin; entry < q->entries.end; entry++) {
+        range only = {row, row + 1};
+        range found = clip_list(q->postings, q->queries.index[entry], only, q->asked.rows);
+        if (found.begin < found.end)
+            sum += (i64)q->queries.weight[entry] * q->postings.weight[found.begin];
+    }
+    return score_of(sum >> 30);
+}
+
+/* The key for a sum, or 0 if it is not wanted. */
+INLINE u64 judge(const inquiry *q, u32 row, i32 sum)
+{
+    i32 score = score_of(sum);
+    if (row == q->self)
+        return 0;
+    if (needs_exact_sum(q->entries.end - q->entries.begin, score, q->asked.threshold) &&
+        needs_exact_sum(q->asked.row_start[row + 1] - q->asked.row_start[row], score,
+                        q->asked.threshold))
+        score = exact_score(q, row);
+    u64 key = neighbour_key(score, row);
+    return score && score >= q->asked.threshold && key > q->floor && key < q->ceiling ? key : 0;
+}
+
+/* A sum under this cannot be wanted, whatever its exact value. Most sums are. */
+INLINE i32 least_useful_sum(const inquiry *q)
+{
+    i32 score = GREATER(q->asked.threshold, key_score(q->floor));
+    i32 doubt = needs_exact_sum(q->entries.end - q->entries.begin, 0, SCORE_ONE) ? 200 : 12;
+    return (i32)((i64)(score - doubt) * Q30_ONE / SCORE_ONE);
+}
+
+INLINE void accumulate(group g, const inquiry *q, accumulator to, SHARED walk *queue)
+{
+    EACH_LANE (at, 0, to.hashed ? 2 * to.size : to.size)
+        to.sums[at] = 0;
+    SYNC();
+    for (u32 first = q->entries.begin; first < q->entries.end; first += LANES) {
+        u32 entry = first + LANE;
+        walk mine = {0, 0, 0, 0, 0};
+        if (entry < q->entries.end) {
+            range part = clip_list(q->postings, q->queries.index[entry], to.window, q->asked.rows);
+            mine.begin = part.begin;
+            mine.end = part.end;
+            mine.weight = q->queries.weight[entry];
+            mine.dither = dither(q->asked.feature[entry]);
+        }
+        add_walks(g, to, q->postings, mine, queue);
+    }
+    SYNC();
+}
+
+/* Hands on this lane's sums from `at`, and returns where it stopped if the shortlist filled up. */
+INLINE u32 harvest(const inquiry *q, accumulator from, u32 at, shortlist best, answers out)
+{
+    i32 least = least_useful_sum(q);
+    for (; at < from.size; at += LANES) {
+        i32 sum = (i32)from.sums[at];
+        if ((sum < least) | (sum == 0))
+            continue;
+        u64 key = judge(q, accumulated_row(from, at), sum);
+        if (key && out.wanted && !offer(best, key))
+            break;
+        if (key && !out.wanted) {
+            u32 rank = shared_add(best.offered, 1);
+            if (out.keys) {
+                out.keys[out.start[q->query] + rank] = key;
+                out.query[out.start[q->query] + rank] = q->query;
+            }
+        }
+    }
+    return at;
+}
+
+/* Returns how many keys there are so far. The shortlist ends up sorted. */
+INLINE u32 collect(inquiry *q, accumulator from, shortlist best, answers out)
+{
+    u32 at = LANE;
+    u32 offered = 0;
+    do {
+        at = harvest(q, from, at, best, out);
+        SYNC();
+        offered = *best.offered;
+        SYNC();
+        if (out.wanted)
+            q->floor = trim_shortlist(best, offered);
+    } while (out.wanted && offered > best.room);
+    return offered;
+}
+
+/* The size of a hash table for so many products, which leaves it at most two thirds full. */
+INLINE u32 table_size(u32 products)
+{
+    return 1U << index_bits(products + products / 2 + 1);
+}
+
+INLINE void write_best(const inquiry *q, shortlist best, u32 found, answers out)
+{
+    u32 begin = out.start[q->query] + out.done;
+    EACH_LANE (at, begin, LESSER(out.start[q->query + 1], begin + LESSER(found, out.wanted))) {
+        out.keys[at] = best.keys[at - begin];
+        out.query[at] = q->query;
+    }
+}
+
+/* The worst key that earlier launches gave a query; 0 if they found all that there is. */
+INLINE u64 ceiling_for(answers out, u32 query)
+{
+    if (!out.done)
+        return ~0UL;
+    u32 next = out.start[query] + out.done;
+    return next < out.start[query + 1] ? out.keys[next - 1] : 0;
+}
+
+/* Group memory holds the shortlist, its count, the queue, and `words` words for the sums. */
+KERNEL(find_neighbours, PART(weighted_lists, queries), PART(weighted_lists, postings),
+       PART(question, asked), PART(answers, out), IN(u32, chosen), IN(u32, products),
+       VAL(u32, room), VAL(u32, words))
+{
+    u32 query = a.chosen[g.index];
+    inquiry q = {a.queries, a.postings, a.asked, query, a.asked.self ? a.asked.self[query] : query,
+                 {a.queries.start[query], a.queries.start[query + 1]}, 0, ceiling_for(a.out, query)};
+    shortlist best = {(SHARED u64 *)g.memory, g.memory + 2 * a.room, a.room, a.out.wanted};
+    SHARED walk *queue = (SHARED walk *)(best.offered + 1);
+    accumulator to;
+    to.sums = (SHARED u32 *)(queue + LANES);
+    to.size = table_size(a.products[query]);
+    to.keys = to.sums + LESSER(to.size, a.words);
+    to.hashed = to.size <= a.words / 2 && (to.size < a.asked.rows / 4 || a.words < a.asked.rows);
+    to.window.end = !q.ceiling ? a.asked.rows : a.asked.later_rows_only ? q.self + 1 : 0;
+    if (LANE == 0)
+        *best.offered = 0;
+    u32 found = 0;
+    while (to.window.end < a.asked.rows) {
+        to.window.begin = to.window.end;
+        to.window.end = to.hashed ? a.asked.rows : LESSER(a.asked.rows, to.window.begin + a.words);
+        to.size = to.hashed ? to.size : to.window.end - to.window.begin;
+        accumulate(g, &q, to, queue);
+        found = collect(&q, to, best, a.out);
+    }
+    if (a.out.wanted)
+        write_best(&q, best, found, a.out);
+    else if (!a.out.keys && LANE == 0)
+        a.out.start[query] = found;
+}
+
+ITEM_KERNEL(flag_keys, IN(u64, keys), OUT(u8, flags))
+{
+    a.flags[i] = a.keys[i] != 0;
+}
+
+ITEM_KERNEL(invert_keys, OUT(u64, keys))
+{
+    a.keys[i] = ~a.keys[i];
+}
+
+/* `index` may be null. */
+ITEM_KERNEL(unpack_keys, IN(u64, keys), IN(u64, query), IN(u32, index), OUT(u32, row),
+            OUT(u32, column), OUT(float, value))
+{
+    u32 at = a.index ? a.index[i] : i;
+    a.row[i] = (u32)a.query[at];
+    a.column[i] = ~(u32)a.keys[at];
+    a.value[i] = (float)(key_score(a.keys[at]) * (1L << 42) / SCORE_ONE) * (1.0F / (1L << 42));
+}

@@ -1,0 +1,106 @@
+#include "matrix/weights.h"
+
+#include "matrix/caller.h"
+#include "matrix/counts.h"
+#include "matrix/weights.kernel.h"
+
+float mutual_information(u64 count, u64 total, u64 row_sum, u64 column_sum)
+{
+    return from_q30(log2_q30(count) + log2_q30(total) - log2_q30(row_sum) - log2_q30(column_sum));
+}
+
+static i64 *logs_of(vln_context *ctx, const u64 *sums, const u64 *both, u32 n)
+{
+    i64 *logs = NEW(ctx, i64, n);
+    RUN_ITEMS(ctx, log_sums, n, .sums = sums, .both = both, .logs = logs);
+    return logs;
+}
+
+/* If `unordered`, a word's marginal covers both its row and its column. */
+static float *mi_values(vln_context *ctx, vln_counts m, bool unordered, u8 *positive)
+{
+    float *value = NEW(ctx, float, m.entries);
+    mark start = memory_mark(ctx);
+    const u64 *by_row = row_sums(ctx, m);
+    const u64 *by_column = column_sums(ctx, m);
+    u64 total = sum_of(ctx, by_row, m.rows);
+    const i64 *row_logs = logs_of(ctx, by_row, unordered ? by_column : NULL, m.rows);
+    const i64 *column_logs = unordered ? row_logs : logs_of(ctx, by_column, NULL, m.columns);
+    RUN_ITEMS(ctx, weigh_by_mi, m.entries, .e = ENTRIES_OF(m), .count = m.count,
+              .log_total = log2_q30(GREATER(total, 1)), .row_logs = row_logs,
+              .column_logs = column_logs, .value = value, .positive = positive);
+    KEEP_NONE(ctx, start);
+    return value;
+}
+
+static vln_counts above_diagonal(vln_context *ctx, vln_counts m)
+{
+    u8 *flags = NEW(ctx, u8, m.entries);
+    RUN_ITEMS(ctx, flag_above_diagonal, m.entries, .e = ENTRIES_OF(m), .flags = flags);
+    vln_counts above = counts_select(ctx, m, flags);
+    release(ctx, flags);
+    return above;
+}
+
+vln_matrix unordered_mi(vln_context *ctx, vln_counts m, vln_counts transposed)
+{
+    mark start = memory_mark(ctx);
+    vln_counts above = above_diagonal(ctx, m);
+    vln_counts both = counts_add(ctx, above, above_diagonal(ctx, transposed));
+    vln_matrix mi = {m.rows, m.columns, both.entries, both.row, both.column, mi_values(ctx, both, true, NULL)};
+    KEEP(ctx, start, MATRIX_ARRAYS(mi));
+    return mi;
+}
+
+static vln_matrix damped_ppmi(vln_context *ctx, vln_counts m)
+{
+    u8 *positive = NEW(ctx, u8, m.entries);
+    const void *value = mi_values(ctx, m, false, positive);
+    selection kept = compact(ctx, positive, m.entries);
+    vln_matrix weights = {.rows = m.rows, .columns = m.columns, .entries = kept.count};
+    weights.row = gather(ctx, m.row, kept.index, kept.count);
+    weights.column = gather(ctx, m.column, kept.index, kept.count);
+    weights.value = (const void *)gather(ctx, value, kept.index, kept.count);
+    return weights;
+}
+
+static vln_matrix with_values(vln_context *ctx, vln_counts m, const float *value)
+{
+    u32 *row = NEW(ctx, u32, m.entries);
+    u32 *column = NEW(ctx, u32, m.entries);
+    COPY(ctx, row, m.row, m.entries);
+    COPY(ctx, column, m.column, m.entries);
+    return (vln_matrix){m.rows, m.columns, m.entries, row, column, value};
+}
+
+vln_matrix weigh(vln_context *ctx, vln_counts m, vln_weighting weighting)
+{
+    mark start = memory_mark(ctx);
+    vln_matrix weights = {0};
+    if (weighting == VLN_WEIGHT_COUNT) {
+        float *value = NEW(ctx, float, m.entries);
+        RUN_ITEMS(ctx, weigh_by_count, m.entries, .count = m.count, .value = value);
+        weights = with_values(ctx, m, value);
+    } else if (weighting == VLN_WEIGHT_MI) {
+        weights = with_values(ctx, m, mi_values(ctx, m, false, NULL));
+    } else if (weighting == VLN_WEIGHT_DAMPED_PPMI) {
+        weights = damped_ppmi(ctx, m);
+    } else if (weighting != VLN_WEIGHT_UNORDERED_MI) {
+        FAIL(ctx, VLN_ERR_INPUT, "there is no weighting %d", weighting);
+    } else if (m.rows != m.columns) {
+        FAIL(ctx, VLN_ERR_INPUT, "unordered MI needs a square matrix, not %u by %u", m.rows,
+             m.columns);
+    } else {
+        weights = unordered_mi(ctx, m, counts_transpose(ctx, m));
+    }
+    KEEP(ctx, start, MATRIX_ARRAYS(weights));
+    return weights;
+}
+
+vln_status vln_weigh(vln_context *ctx, const vln_counts *counts, vln_weighting weighting,
+                     vln_matrix *weights)
+{
+    mark start = call_begin(ctx);
+    vln_matrix made = weigh(ctx, counts_from_caller(ctx, counts), weighting);
+    return return_matrix(ctx, start, made, on_device(ctx, counts->row), weights);
+}

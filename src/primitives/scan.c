@@ -1,0 +1,29 @@
+#include "primitives/primitives.h"
+#include "primitives/scan.kernel.h"
+
+/* Returns where the 64-bit total is. */
+static const u64 *start_scan(vln_context *ctx, u32 *sizes, u32 n)
+{
+    shape size = tiles(ctx, n, SCAN_TILE, 0);
+    u64 *tile_sums = NEW(ctx, u64, size.groups + 1);
+    RUN(ctx, sum_tiles, size, .sizes = sizes, .n = n, .tile_sums = tile_sums);
+    RUN(ctx, scan_tile_sums, ((shape){1, 1024, 0}), .tile_sums = tile_sums,
+        .tile_count = size.groups, .last_offset = sizes + n);
+    RUN(ctx, scan_tiles, size, .sizes = sizes, .n = n, .tile_offsets = tile_sums);
+    return tile_sums + size.groups;
+}
+
+u32 scan(vln_context *ctx, u32 *sizes, u32 n, const char *what)
+{
+    mark start = memory_mark(ctx);
+    u64 total = read_u64(ctx, start_scan(ctx, sizes, n));
+    KEEP_NONE(ctx, start);
+    return checked_count(ctx, total, what);
+}
+
+void scan_unchecked(vln_context *ctx, u32 *sizes, u32 n)
+{
+    mark start = memory_mark(ctx);
+    start_scan(ctx, sizes, n);
+    KEEP_NONE(ctx, start);
+}

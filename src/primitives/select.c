@@ -1,0 +1,46 @@
+/* Finding positions, and picking items by position. */
+#include "primitives/primitives.h"
+#include "primitives/select.kernel.h"
+
+selection compact(vln_context *ctx, const u8 *flags, u32 n)
+{
+    const u64 *words = (const void *)flags;
+    shape size = {n / FLAG_TILE + 1, USUAL_LANES, 0};
+    u32 *offsets = NEW(ctx, u32, size.groups + 1);
+    RUN(ctx, count_selected, size, .flags = words, .n = n, .tile_counts = offsets);
+    u32 count = scan(ctx, offsets, size.groups, "items");
+    u32 *index = NEW(ctx, u32, count + 1);
+    size.shared_bytes = FLAG_TILE * sizeof(u32);
+    RUN(ctx, list_selected, size, .flags = words, .n = n, .tile_offsets = offsets, .index = index);
+    release(ctx, offsets);
+    return (selection){index, count};
+}
+
+selection find_runs(vln_context *ctx, const u64 *keys, u32 n, u32 shift)
+{
+    u8 *flags = NEW(ctx, u8, n);
+    RUN_ITEMS(ctx, flag_runs, n, .keys = keys, .shift = shift, .flags = flags);
+    selection runs = compact(ctx, flags, n);
+    release(ctx, flags);
+    return runs;
+}
+
+u32 *gather(vln_context *ctx, const u32 *values, const u32 *index, u32 n)
+{
+    u32 *out = NEW(ctx, u32, n);
+    RUN_ITEMS(ctx, gather_items, n, .values = values, .index = index, .out = out);
+    return out;
+}
+
+void renumber(vln_context *ctx, u32 *index, u32 n, const u32 *values)
+{
+    RUN_ITEMS(ctx, gather_items, n, .values = values, .index = index, .out = index);
+}
+
+u32 *find_starts(vln_context *ctx, const u32 *sorted, u32 n, u32 bins)
+{
+    u32 *starts = NONES(ctx, bins + 1ULL);
+    RUN_ITEMS(ctx, fill_starts, n, .sorted = sorted, .starts = starts);
+    RUN_ITEMS(ctx, search_starts, bins + 1ULL, .sorted = sorted, .n = n, .starts = starts);
+    return starts;
+}

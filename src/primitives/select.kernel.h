@@ -1,0 +1,67 @@
+#include "device/kernel.h"
+
+/* Flags are read eight at a time, as words. */
+enum { FLAG_WORDS = 512, FLAG_TILE = 8 * FLAG_WORDS, LONGEST_FILLED_GAP = 32 };
+
+INLINE u64 flag_word(GLOBAL const u64 *flags, u32 word, u32 n)
+{
+    u32 left = n - 8 * word;
+    return left < 8 ? flags[word] & ((1UL << 8 * left) - 1) : flags[word];
+}
+
+INLINE u32 count_flags(GLOBAL const u64 *flags, range words, u32 n)
+{
+    u32 count = 0;
+    for (u32 word = words.begin; word < words.end; word++)
+        count += popcount64(flag_word(flags, word, n));
+    return count;
+}
+
+KERNEL(count_selected, IN(u64, flags), VAL(u32, n), OUT(u32, tile_counts))
+{
+    u64 total = 0;
+    group_scan(g, count_flags(a.flags, lane_range(g, FLAG_WORDS, DIVIDE_UP(a.n, 8)), a.n), &total);
+    if (LANE == 0)
+        a.tile_counts[g.index] = (u32)total;
+}
+
+/* Positions are collected in group memory, so that the lanes write them out side by side. */
+KERNEL(list_selected, IN(u64, flags), VAL(u32, n), IN(u32, tile_offsets), OUT(u32, index))
+{
+    range words = lane_range(g, FLAG_WORDS, DIVIDE_UP(a.n, 8));
+    u64 total = 0;
+    u32 at = (u32)group_scan(g, count_flags(a.flags, words, a.n), &total);
+    for (u32 word = words.begin; word < words.end; word++)
+        for (u64 set = flag_word(a.flags, word, a.n); set; set &= set - 1)
+            g.memory[at++] = 8 * word + lowest_bit(set) / 8;
+    SYNC();
+    GLOBAL u32 *out = a.index + a.tile_offsets[g.index];
+    EACH_LANE (i, 0, (u32)total)
+        out[i] = g.memory[i];
+    if (LANE == 0 && g.index == a.n / FLAG_TILE)
+        out[total] = a.n;
+}
+
+ITEM_KERNEL(flag_runs, IN(u64, keys), VAL(u32, shift), OUT(u8, flags))
+{
+    a.flags[i] = i == 0 || (a.keys[i] ^ a.keys[i - 1]) >> a.shift;
+}
+
+ITEM_KERNEL(gather_items, IN(u32, values), IN(u32, index), OUT(u32, out))
+{
+    a.out[i] = a.values[a.index[i]];
+}
+
+/* Leaves long gaps to search_starts, so that no lane has to fill one alone. */
+ITEM_KERNEL(fill_starts, IN(u32, sorted), OUT(u32, starts))
+{
+    u32 first = i ? a.sorted[i - 1] + 1 : 0;
+    for (u32 bin = first; bin <= a.sorted[i] && bin - first < LONGEST_FILLED_GAP; bin++)
+        a.starts[bin] = i;
+}
+
+ITEM_KERNEL(search_starts, IN(u32, sorted), VAL(u32, n), OUT(u32, starts))
+{
+    if (a.starts[i] == NONE)
+        a.starts[i] = lower_bound(a.sorted, 0, a.n, i);
+}

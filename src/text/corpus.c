@@ -1,0 +1,145 @@
+#include "text/corpus.h"
+
+#include "text/reader.h"
+#include "text/tokens.h"
+#include "text/unicode.h"
+
+typedef struct builder {
+    vln_context *ctx;
+    vln_text_options options;
+    const u8 *kinds;
+    spellings spellings;
+    buffer chunks;          /* of vln_sequences, whose ids number the chunk's own spellings */
+    buffer first_spellings; /* of u32, one a chunk */
+    u64 tokens, sentences;
+} builder;
+
+static builder start_builder(vln_context *ctx, const vln_text_options *options)
+{
+    builder b = {.ctx = ctx, .options = options ? *options : (vln_text_options){0}};
+    u8 *kinds = HOST_NEW(ctx, u8, KIND_TABLE_SIZE);
+    if (kinds)
+        fill_kind_table(kinds, b.options.tokenized);
+    b.kinds = TO_DEVICE(ctx, kinds, KIND_TABLE_SIZE);
+    return b;
+}
+
+/* A chunk_consumer. Unless the chunk is the last, its last sentence may be unfinished. */
+static u32 add_chunk(void *user, const char *bytes, u32 size, bool last)
+{
+    builder *b = user;
+    vln_context *ctx = b->ctx;
+    mark start = memory_mark(ctx);
+    utf8 text = {TO_DEVICE(ctx, bytes, size), size, b->kinds};
+    u32 count = 0;
+    spans tokens = find_tokens(ctx, text, &count);
+    selection sentences = find_sentences(ctx, text, tokens, count, b->options.tokenized);
+    if (!last && sentences.count) {
+        count = read_u32(ctx, sentences.index + --sentences.count);
+        size = read_u32(ctx, tokens.begin + count);
+    }
+    u32 *ids = NEW(ctx, u32, count);
+    vln_sequences found = intern(ctx, tokens, count, ids);
+    u64 *counts = ZEROS(ctx, u64, found.count);
+    histogram(ctx, counts, found.count, ids, NULL, count);
+    u32 first = add_spellings(ctx, &b->spellings, found, counts, b->options.keep_case);
+
+    vln_sequences chunk = {sentences.count, count, sentences.index, NULL, ids};
+    buffer_append(&b->chunks, &chunk, sizeof chunk, &ctx->error);
+    buffer_append(&b->first_spellings, &first, sizeof first, &ctx->error);
+    b->tokens += chunk.length;
+    b->sentences += chunk.count;
+    KEEP(ctx, start, chunk.start, chunk.ids);
+    return size;
+}
+
+/* Leaves the builder empty, and ready for more. */
+static corpus finish(builder *b)
+{
+    vln_context *ctx = b->ctx;
+    size_t count = ITEM_COUNT(b->chunks, vln_sequences);
+    corpus made = {make_vocabulary(ctx, &b->spellings, b->tokens),
+                   HOST_NEW(ctx, vln_sequences, count), 0, b->tokens, b->sentences};
+    for (size_t i = 0; i < count && !failed(ctx); i++) {
+        vln_sequences chunk = made.chunks[i] = ITEMS(b->chunks, vln_sequences)[i];
+        renumber(ctx, (u32 *)chunk.ids, chunk.length,
+                 made.vocabulary.word_of + ITEMS(b->first_spellings, u32)[i]);
+    }
+    made.chunk_count = failed(ctx) ? 0 : count;
+    spellings_free(&b->spellings);
+    buffer_free(&b->chunks);
+    buffer_free(&b->first_spellings);
+    b->tokens = b->sentences = 0;
+    return made;
+}
+
+corpus read_corpus(vln_context *ctx, const char *const *paths, size_t count,
+                   const vln_text_options *options)
+{
+    builder b = start_builder(ctx, options);
+    read_chunks(ctx, paths, count, &b.options, add_chunk, &b);
+    return finish(&b);
+}
+
+/* Finishes a builder that holds one chunk. */
+static vln_corpus corpus_result(builder *b, bool stay)
+{
+    corpus made = finish(b);
+    vln_sequences words = made.vocabulary.words;
+    if (!made.chunk_count)
+        return (vln_corpus){0};
+    return (vln_corpus){sequences_result(b->ctx, words, stay),
+                        RESULT(b->ctx, made.vocabulary.counts, words.count, stay),
+                        sequences_result(b->ctx, made.chunks[0], stay)};
+}
+
+void vln_corpus_free(vln_context *ctx, vln_corpus *tokens)
+{
+    RELEASE(ctx, SEQUENCE_ARRAYS(tokens->words), tokens->counts, SEQUENCE_ARRAYS(tokens->sentences));
+    *tokens = (vln_corpus){0};
+}
+
+vln_status vln_tokenize(vln_context *ctx, const char *text, size_t bytes,
+                        const vln_text_options *options, vln_corpus *tokens)
+{
+    mark start = call_begin(ctx);
+    builder b = start_builder(ctx, options);
+    add_chunk(&b, text, checked_count(ctx, bytes, "bytes of text"), true);
+    vln_corpus made = corpus_result(&b, on_device(ctx, text));
+    *tokens = call_end(ctx, start) ? (vln_corpus){0} : made;
+    return ctx->error.status;
+}
+
+typedef struct visiting {
+    builder builder;
+    vln_corpus_visitor *visit;
+    void *user;
+} visiting;
+
+static u32 visit_chunk(void *user, const char *bytes, u32 size, bool last)
+{
+    visiting *v = user;
+    vln_context *ctx = v->builder.ctx;
+    mark start = memory_mark(ctx);
+    u32 used = add_chunk(&v->builder, bytes, size, last);
+    vln_corpus part = corpus_result(&v->builder, false);
+    if (!failed(ctx) && part.sentences.count) {
+        used = v->visit(v->user, &part) ? used : NONE;
+        ctx->error.status = VLN_OK; /* calls that the visitor made are its own affair */
+    }
+    vln_corpus_free(ctx, &part);
+    KEEP_NONE(ctx, start);
+    return used;
+}
+
+vln_status vln_tokenize_files(vln_context *ctx, const char *const *paths, size_t count,
+                              const vln_text_options *options, vln_corpus_visitor *visit,
+                              void *user)
+{
+    mark start = call_begin(ctx);
+    visiting v = {start_builder(ctx, options), visit, user};
+    stage_begin(ctx, "tokenise", 0);
+    read_chunks(ctx, paths, count, &v.builder.options, visit_chunk, &v);
+    stage_begin(ctx, NULL, 0);
+    return call_end(ctx, start);
+}

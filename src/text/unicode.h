@@ -1,0 +1,18 @@
+/* Everything that needs Unicode's tables, on the host. */
+#ifndef TEXT_UNICODE_H
+#define TEXT_UNICODE_H
+
+#include "base/buffer.h"
+
+/* Fills KIND_TABLE_SIZE bytes. For tokenised text, whatever is not a space is a letter. */
+void fill_kind_table(u8 *table, bool tokenized);
+
+/* Appends a word in NFC, with plain quotes, no soft hyphens, and in lower case unless `keep_case`.
+ * Bytes that are not UTF-8 are appended as they are. */
+void normalize_word(const char *word, size_t size, bool keep_case, buffer *to, failure *error);
+
+/* The fewest insertions, deletions, replacements and swaps of characters that make one word the
+ * other; or any number over `most`, if that is more. */
+u32 edit_distance(const char *a, size_t a_size, const char *b, size_t b_size, u32 most);
+
+#endif
