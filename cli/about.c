@@ -29,13 +29,25 @@ bool run_info(session *s)
         const char *name;
         uint64_t value;
     } facts[] = {
-        {"format", m->format}, {"window", m->window}, {"min-count", m->min_count},
-        {"tokenized", m->tokenized}, {"keep-case", m->keep_case}, {"tokens", m->tokens},
-        {"sentences", m->sentences}, {"split-sentences", m->split_sentences},
-        {"unlinked-tokens", m->unlinked_tokens}, {"words", m->words},
-        {"frequent-words", m->frequent_words}, {"pairs", m->pairs}, {"pair-events", m->pair_events},
-        {"sections", m->sections}, {"disjuncts", m->disjuncts}, {"connectors", m->connectors},
-        {"atoms", nodes + links}, {"nodes", nodes}, {"links", links},
+        {"format", m->format},
+        {"window", m->window},
+        {"min-count", m->min_count},
+        {"tokenized", m->tokenized},
+        {"keep-case", m->keep_case},
+        {"tokens", m->tokens},
+        {"sentences", m->sentences},
+        {"split-sentences", m->split_sentences},
+        {"unlinked-tokens", m->unlinked_tokens},
+        {"words", m->words},
+        {"frequent-words", m->frequent_words},
+        {"pairs", m->pairs},
+        {"pair-events", m->pair_events},
+        {"sections", m->sections},
+        {"disjuncts", m->disjuncts},
+        {"connectors", m->connectors},
+        {"atoms", nodes + links},
+        {"nodes", nodes},
+        {"links", links},
     };
     if (!START_TABLE(s, "name", "value"))
         return false;

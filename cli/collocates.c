@@ -71,7 +71,8 @@ static bool rank_partners(session *s, uint32_t word, uint32_t first, ranking *be
     for (const vln_partner *p = partners; going && p < partners + count; p++) {
         bool wanted = false;
         if (p->count >= min_count && p->word >= first)
-            going = read_word(s, p->word, &wanted) && (!wanted || offer(s, best, (collocation){word, *p}));
+            going = read_word(s, p->word, &wanted) &&
+                    (!wanted || offer(s, best, (collocation){word, *p}));
     }
     vln_free(s->ctx, partners);
     return going;
@@ -83,8 +84,9 @@ static bool rank_all_pairs(session *s, ranking *best)
     bool going = true;
     for (uint32_t word = 0; going && word < vln_model_describe(s->model)->words; word++) {
         bool wanted = false;
-        going = read_word(s, word, &wanted) &&
-                (!wanted || rank_partners(s, word, s->asked.side == VLN_BOTH_SIDES ? word : 0, best));
+        going =
+            read_word(s, word, &wanted) &&
+            (!wanted || rank_partners(s, word, s->asked.side == VLN_BOTH_SIDES ? word : 0, best));
     }
     return going;
 }

@@ -19,7 +19,8 @@ static bool export_pairs(session *s, uint32_t word)
 {
     vln_partner *partners = NULL;
     size_t count = 0;
-    bool going = succeeded(s, vln_model_partners(s->model, word, VLN_RIGHT, VLN_MI, &partners, &count));
+    bool going =
+        succeeded(s, vln_model_partners(s->model, word, VLN_RIGHT, VLN_MI, &partners, &count));
     for (size_t i = 0; going && i < count; i++) {
         going = cell_word(s, word) && cell_word(s, partners[i].word);
         cell_count(&s->table, partners[i].count);
@@ -32,9 +33,11 @@ static bool export_pairs(session *s, uint32_t word)
 static bool cell_disjunct(session *s, const vln_sequences *disjuncts, uint32_t disjunct)
 {
     bool going = true;
-    for (uint32_t at = disjuncts->start[disjunct]; going && at < disjuncts->start[disjunct + 1]; at++) {
+    for (uint32_t at = disjuncts->start[disjunct]; going && at < disjuncts->start[disjunct + 1];
+         at++) {
         vln_word known;
-        going = succeeded(s, vln_model_word(s->model, VLN_CONNECTOR_WORD(disjuncts->ids[at]), &known));
+        going =
+            succeeded(s, vln_model_word(s->model, VLN_CONNECTOR_WORD(disjuncts->ids[at]), &known));
         cell_append(&s->table, " ", at > disjuncts->start[disjunct]);
         cell_append(&s->table, known.spelling, known.bytes);
         cell_append(&s->table, VLN_CONNECTOR_IS_RIGHT(disjuncts->ids[at]) ? "+" : "-", 1);

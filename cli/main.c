@@ -16,11 +16,16 @@ static const uint64_t SMALL_TEXT_BYTES = 8 << 20;
 static const uint64_t SMALL_MODEL_BYTES = 64 << 20;
 
 static const command commands[] = {
-    {"learn", "TEXT... -o MODEL.vln", "Learn a model from files and folders of text", 1, MANY, TEXT_OPTIONS | TAKES_LEARNING, false, run_learn, check_learn},
-    {"similar", "MODEL WORD...", "List the words that are used like each WORD", 1, MANY, COSINE_OPTIONS | TAKES_PAIRS | TAKES_ENCODING, true, run_similar, check_similar},
-    {"collocates", "MODEL [WORD...]", "List the words that go with each WORD, or the best pairs", 1, MANY, TAKES_COLLOCATES | TAKES_TOP | TAKES_OUTPUT, true, run_collocates},
-    {"export", "MODEL words|pairs|sections|similar", "Write one of a model's tables", 2, 2, COSINE_OPTIONS | TAKES_WORD, true, run_export, check_export},
-    {"tokenize", "TEXT...", "Print text as learn sees it, a sentence a line", 1, MANY, TEXT_OPTIONS, false, run_tokenize},
+    {"learn", "TEXT... -o MODEL.vln", "Learn a model from files and folders of text", 1, MANY,
+     TEXT_OPTIONS | TAKES_LEARNING, false, run_learn, check_learn},
+    {"similar", "MODEL WORD...", "List the words that are used like each WORD", 1, MANY,
+     COSINE_OPTIONS | TAKES_PAIRS | TAKES_ENCODING, true, run_similar, check_similar},
+    {"collocates", "MODEL [WORD...]", "List the words that go with each WORD, or the best pairs", 1,
+     MANY, TAKES_COLLOCATES | TAKES_TOP | TAKES_OUTPUT, true, run_collocates},
+    {"export", "MODEL words|pairs|sections|similar", "Write one of a model's tables", 2, 2,
+     COSINE_OPTIONS | TAKES_WORD, true, run_export, check_export},
+    {"tokenize", "TEXT...", "Print text as learn sees it, a sentence a line", 1, MANY, TEXT_OPTIONS,
+     false, run_tokenize},
     {"info", "FILE", "Describe a model", 1, 1, TAKES_OUTPUT, true, run_info},
     {"check", "FILE", "Check every byte of a model", 1, 1, 0, true, run_check},
     {"devices", "", "List the devices that can be used", 0, 0, 0, false, run_devices},
@@ -31,7 +36,8 @@ enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 static void print_overview(FILE *to)
 {
     fputs("Valence learns from text which words go together and which are alike.\n\n"
-          "  valence learn books/ -o books.vln\n  valence similar books.vln king\n\nCommands:\n", to);
+          "  valence learn books/ -o books.vln\n  valence similar books.vln king\n\nCommands:\n",
+          to);
     for (const command *c = commands; c < commands + COMMAND_COUNT; c++)
         fprintf(to, "  %-11s %s\n", c->name, c->summary);
     fputs("\n`valence COMMAND --help` lists a command's options.\n", to);
@@ -70,11 +76,14 @@ static bool start(session *s)
     s->progress = (progress){.visible = !r->quiet && isatty(STDERR_FILENO), .start = seconds_now()};
     /* Results on the same terminal show progress by themselves. */
     s->progress.visible &= r->output || !isatty(STDOUT_FILENO);
-    vln_options options = {r->device, is_small_job(r), (uint32_t)r->threads, r->memory, note_progress, &s->progress};
+    vln_options options = {r->device, is_small_job(r), (uint32_t)r->threads,
+                           r->memory, note_progress,   &s->progress};
     vln_status status = vln_open(&options, &s->ctx);
-    note_progress(&s->progress, &(vln_progress){"start", 1, seconds_now() - s->progress.start, true});
+    note_progress(&s->progress,
+                  &(vln_progress){"start", 1, seconds_now() - s->progress.start, true});
     return succeeded(s, status) && spares_inputs(s) &&
-           (!r->command->reads_model || succeeded(s, vln_model_open(s->ctx, r->operands[0], &s->model)));
+           (!r->command->reads_model ||
+            succeeded(s, vln_model_open(s->ctx, r->operands[0], &s->model)));
 }
 
 static int run(const command *c, int argc, char **argv)

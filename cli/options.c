@@ -23,21 +23,29 @@ typedef struct option_spec {
 
 static const option_spec specs[] = {
     {TAKES_OUTPUT, TEXT, AT(output), "output", "PATH", "where to write; also -o"},
-    {TAKES_TEXT, FLAG, AT(text.tokenized), "tokenized", "", "a sentence a line, with tokens between spaces"},
+    {TAKES_TEXT, FLAG, AT(text.tokenized), "tokenized", "",
+     "a sentence a line, with tokens between spaces"},
     {TAKES_TEXT, FLAG, AT(text.keep_case), "keep-case", "", "do not put words in lower case"},
-    {TAKES_LEARNING, COUNT, AT(window), "window", "N", "how far apart a pair's words may be (6)", VLN_MAX_WINDOW},
-    {TAKES_LEARNING, COUNT, AT(min_count), "min-count", "N", "rarer words get no neighbours (5)", UINT64_MAX},
+    {TAKES_LEARNING, COUNT, AT(window), "window", "N", "how far apart a pair's words may be (6)",
+     VLN_MAX_WINDOW},
+    {TAKES_LEARNING, COUNT, AT(min_count), "min-count", "N", "rarer words get no neighbours (5)",
+     UINT64_MAX},
     {TAKES_TOP, COUNT, AT(top), "top", "N", "results for each word (10)", VLN_MAX_ITEMS},
     {TAKES_COSINE, CHOICE, AT(contexts), "by", "links|disjuncts", "the contexts to compare"},
-    {TAKES_COSINE, COSINE, AT(threshold), "threshold", "T", "the lowest cosine; without --top, all that pass"},
+    {TAKES_COSINE, COSINE, AT(threshold), "threshold", "T",
+     "the lowest cosine; without --top, all that pass"},
     {TAKES_PAIRS, TEXT, AT(pairs), "pairs", "FILE", "score the two words on each line"},
     {TAKES_COLLOCATES, CHOICE, AT(measure), "by", "logdice|mi|llr", "the measure of association"},
     {TAKES_COLLOCATES, CHOICE, AT(side), "side", "both|left|right", "where the collocate stands"},
-    {TAKES_COLLOCATES, COUNT, AT(min_count), "min-count", "N", "leave out rarer pairs (5)", UINT64_MAX},
+    {TAKES_COLLOCATES, COUNT, AT(min_count), "min-count", "N", "leave out rarer pairs (5)",
+     UINT64_MAX},
     {TAKES_WORD, TEXT, AT(word), "word", "WORD", "only the rows that start with this word"},
-    {TAKES_ENCODING, TEXT, AT(text.encoding), "encoding", "NAME", "of files with no byte-order mark (UTF-8)"},
-    {TAKES_ENCODING, FLAG, AT(text.skip_invalid), "skip-invalid", "", "drop bytes that are not valid in it"},
-    {TAKES_COMMON, TEXT, AT(device), "device", "DEVICE", "auto, cuda, opencl or cpu; :N for one of several"},
+    {TAKES_ENCODING, TEXT, AT(text.encoding), "encoding", "NAME",
+     "of files with no byte-order mark (UTF-8)"},
+    {TAKES_ENCODING, FLAG, AT(text.skip_invalid), "skip-invalid", "",
+     "drop bytes that are not valid in it"},
+    {TAKES_COMMON, TEXT, AT(device), "device", "DEVICE",
+     "auto, cuda, opencl or cpu; :N for one of several"},
     {TAKES_COMMON, COUNT, AT(threads), "threads", "N", "threads on the CPU (one a core)", 1024},
     {TAKES_COMMON, SIZE, AT(memory), "memory", "SIZE", "the most device memory to use, such as 8G"},
     {TAKES_COMMON, FLAG, AT(timings), "timings", "", "show the time of each stage"},
@@ -149,7 +157,8 @@ bool parse_request(const command *c, int argc, char **argv, request *r)
     struct option known[SPEC_COUNT + 1] = {{0}};
     for (int i = 0, count = 0; i < SPEC_COUNT; i++)
         if (takes(c, &specs[i]))
-            known[count++] = (struct option){specs[i].name, specs[i].kind != FLAG, NULL, FIRST_CODE + i};
+            known[count++] =
+                (struct option){specs[i].name, specs[i].kind != FLAG, NULL, FIRST_CODE + i};
     *r = (request){.command = c, .threshold = NAN};
     const char *letters = c->takes & TAKES_OUTPUT ? ":ho:" : ":h";
     for (int code = 0; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;) {
@@ -159,7 +168,9 @@ bool parse_request(const command *c, int argc, char **argv, request *r)
             return misuse(c, "no option -%c; put -- before words that start with a dash", optopt);
         if (code == '?')
             return misuse(c, "cannot use the option %s", argv[optind - 1]);
-        const option_spec *spec = &specs[code == 'o' ? 0 : code == 'h' ? SPEC_COUNT - 1 : code - FIRST_CODE];
+        const option_spec *spec = &specs[code == 'o'   ? 0
+                                         : code == 'h' ? SPEC_COUNT - 1
+                                                       : code - FIRST_CODE];
         if (!set_option(c, spec, optarg, (char *)r + spec->offset))
             return false;
     }

@@ -36,7 +36,8 @@ static bool score_pair(pair_reader *r)
         }
     }
     double cosine = 0;
-    if (!succeeded(s, vln_model_cosine(s->model, (vln_contexts)s->asked.contexts, words[0], words[1], &cosine)))
+    if (!succeeded(s, vln_model_cosine(s->model, (vln_contexts)s->asked.contexts, words[0],
+                                       words[1], &cosine)))
         return false;
     cell_text(&s->table, r->fields[0]);
     cell_text(&s->table, r->fields[1]);
@@ -49,10 +50,14 @@ static void take_line(int terminator, void *user)
 {
     pair_reader *r = user;
     (void)terminator;
-    bool blank = !r->failed && !(r->field_count && *r->fields[0]) && !(r->field_count > 1 && *r->fields[1]);
+    bool blank =
+        !r->failed && !(r->field_count && *r->fields[0]) && !(r->field_count > 1 && *r->fields[1]);
     if (!r->failed && !blank && r->field_count == 1)
-        r->failed = !complain(r->s, "%s:%zu: \"%.100s\" is not two words; put a tab or spaces between them, "
-                              "or commas in a .csv file", r->s->asked.pairs, r->line, r->fields[0]);
+        r->failed =
+            !complain(r->s,
+                      "%s:%zu: \"%.100s\" is not two words; put a tab or spaces between them, "
+                      "or commas in a .csv file",
+                      r->s->asked.pairs, r->line, r->fields[0]);
     if (!r->failed && !blank)
         r->failed = !score_pair(r);
     while (r->field_count)
@@ -64,7 +69,8 @@ static void split_plain(pair_reader *r, char *line)
 {
     const char *separators = strchr(line, '\t') ? "\t" : " ";
     char *rest = NULL;
-    for (char *field = strtok_r(line, separators, &rest); field; field = strtok_r(NULL, separators, &rest)) {
+    for (char *field = strtok_r(line, separators, &rest); field;
+         field = strtok_r(NULL, separators, &rest)) {
         field += strspn(field, " ");
         size_t bytes = strlen(field);
         while (bytes && field[bytes - 1] == ' ')

@@ -51,5 +51,6 @@ void print_timings(const progress *p, const vln_context *ctx)
     for (size_t i = 0; i < p->stage_count; i++)
         fprintf(stderr, "%-10s %9.3f s\n", p->stages[i].name, p->stages[i].seconds);
     fprintf(stderr, "%-10s %9.3f s on %s, with at most %.0f MiB of its memory\n", "total",
-            seconds_now() - p->start, vln_device(ctx)->id, (double)vln_peak_memory(ctx) / (1 << 20));
+            seconds_now() - p->start, vln_device(ctx)->id,
+            (double)vln_peak_memory(ctx) / (1 << 20));
 }

@@ -79,7 +79,8 @@ bool find_frequent_word(session *s, const char *spelling, uint32_t *word)
     if (!find_word(s, spelling, word) || !succeeded(s, vln_model_word(s->model, *word, &known)))
         return false;
     return *word < info->frequent_words ||
-           complain(s, "\"%s\" occurs %" PRIu64 " time%s in %s, and neighbours need %" PRIu64
+           complain(s,
+                    "\"%s\" occurs %" PRIu64 " time%s in %s, and neighbours need %" PRIu64
                     "; learn with a lower --min-count to get them",
                     spelling, known.count, known.count == 1 ? "" : "s", s->asked.operands[0],
                     info->min_count);

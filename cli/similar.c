@@ -22,13 +22,15 @@ bool list_similar(session *s, const uint32_t *words, size_t count)
     if (!options.top && !options.use_threshold)
         options.top = DEFAULT_TOP;
     size_t most = vln_model_describe(s->model)->frequent_words + 1;
-    size_t batch = RESULTS_AT_ONCE / (options.top && options.top < most ? options.top : most / 16 + 1) + 1;
+    size_t batch =
+        RESULTS_AT_ONCE / (options.top && options.top < most ? options.top : most / 16 + 1) + 1;
     batch = batch < WORDS_AT_ONCE ? batch : WORDS_AT_ONCE;
     bool going = true;
     for (size_t first = 0; first < count && going; first += batch) {
         vln_matrix similar;
         going = succeeded(s, vln_model_similar(s->model, (vln_contexts)r->contexts, words + first,
-                                               batch < count - first ? batch : count - first, &options, &similar)) &&
+                                               batch < count - first ? batch : count - first,
+                                               &options, &similar)) &&
                 print_similar(s, words + first, &similar);
         if (going && count == 1 && !similar.entries)
             remark(s, "No other word has a context in common with it%s",

@@ -45,13 +45,21 @@ static int display_width(const char *text, size_t bytes)
     return width;
 }
 
+/* Whether a byte belongs to a control character. A separator follows the text. */
+static bool is_control(const unsigned char *text, size_t at)
+{
+    size_t first = at && text[at - 1] == 0xC2 ? at - 1 : at;
+    return text[at] < ' ' || text[at] == 0x7F || (text[first] == 0xC2 && text[first + 1] < 0xA0);
+}
+
 static void append_aligned(table *t, const char *text, size_t bytes, size_t column)
 {
     bool last = column + 1 == t->columns;
     int padding = t->width[column] - display_width(text, bytes);
     for (; t->is_number[column] && padding > 0; padding--)
         cell_append(t, " ", 1);
-    cell_append(t, text, bytes);
+    for (size_t at = 0; at < bytes; at++) /* a control character could command the terminal */
+        cell_append(t, is_control((const unsigned char *)text, at) ? "?" : text + at, 1);
     for (int i = 0; !last && i < GAP + (padding > 0 ? padding : 0); i++)
         cell_append(t, " ", 1);
     cell_append(t, "\n", last);
@@ -69,7 +77,8 @@ static void align_page(table *t)
     t->headed = true;
     size_t column = 0;
     for (const char *cell = page; cell < end; column = (column + 1) % t->columns) {
-        const char *stop = memchr(cell, column + 1 < t->columns ? '\t' : '\n', (size_t)(end - cell));
+        const char *stop =
+            memchr(cell, column + 1 < t->columns ? '\t' : '\n', (size_t)(end - cell));
         append_aligned(t, cell, (size_t)(stop - cell), column);
         cell = stop + 1;
     }

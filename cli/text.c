@@ -50,8 +50,8 @@ bool run_learn(session *s)
     const request *r = &s->asked;
     vln_learn_options options = {r->text, (uint32_t)r->window, r->min_count};
     vln_model_info info;
-    if (!succeeded(s, vln_learn(s->ctx, (const char *const *)r->operands, r->operand_count, &options,
-                                r->output, &info)))
+    if (!succeeded(s, vln_learn(s->ctx, (const char *const *)r->operands, r->operand_count,
+                                &options, r->output, &info)))
         return false;
     summarise(s, &info);
     return true;

@@ -23,14 +23,15 @@ typedef struct vln_model_info {
     uint64_t frequent_words; /* those seen `min_count` times, which have the lowest ids */
     uint64_t pairs, pair_events;
     uint64_t sections, disjuncts, connectors; /* distinct ones */
-    uint64_t split_sentences; /* those longer than VLN_MAX_TREE_TOKENS */
+    uint64_t split_sentences;                 /* those longer than VLN_MAX_TREE_TOKENS */
     uint64_t unlinked_tokens;
 } vln_model_info;
 
 /* Learns from files and folders, and replaces `model_path` atomically. `options` and `info` may
  * be null. */
 VLN_API vln_status vln_learn(vln_context *ctx, const char *const *paths, size_t count,
-                             const vln_learn_options *options, const char *model_path, vln_model_info *info);
+                             const vln_learn_options *options, const char *model_path,
+                             vln_model_info *info);
 
 /* Counts (left word, right word) for every two tokens at most `window` apart in a sentence. */
 VLN_API vln_status vln_count_pairs(vln_context *ctx, const vln_sequences *sentences, uint32_t words,

@@ -54,7 +54,7 @@ static bool take_ascii_run(input *in, const u8 *text)
     u8 lines = 0;
     for (size_t i = 0; i < ASCII_RUN; i++) {
         odd |= (u8)(text[i] | (text[i] - 1));
-        lines += text[i] == '\n';
+        lines = (u8)(lines + (text[i] == '\n'));
     }
     in->line += odd < 0x80 ? lines : 0;
     return odd < 0x80;

@@ -9,7 +9,7 @@
 typedef struct input {
     stream source;
     const char *encoding;
-    iconv_t converter;    /* null for UTF-8 */
+    iconv_t converter; /* null for UTF-8 */
     bool skip_invalid, ended;
     buffer undecoded;
     u64 line;

@@ -80,7 +80,8 @@ vln_status vln_open(const vln_options *options, vln_context **opened)
     vln_context *ctx = *opened = calloc(1, sizeof *ctx);
     if (!ctx)
         return VLN_ERR_MEMORY;
-    ctx->threads = LESSER(chosen.threads ? chosen.threads : (u32)omp_get_max_threads(), MAX_THREADS);
+    ctx->threads =
+        LESSER(chosen.threads ? chosen.threads : (u32)omp_get_max_threads(), MAX_THREADS);
     ctx->on_progress = chosen.on_progress;
     ctx->user = chosen.user;
 

@@ -91,6 +91,15 @@ static void cpu_wait(vln_context *ctx)
     (void)ctx; /* every operation has ended when it returns */
 }
 
-const backend cpu_backend = {.name = "cpu", .describe = cpu_describe, .open = cpu_open, .close = cpu_close,
-    .alloc = cpu_alloc, .free = cpu_free, .copy = cpu_copy, .fill = cpu_fill, .launch = cpu_launch, .wait = cpu_wait,
+const backend cpu_backend = {
+    .name = "cpu",
+    .describe = cpu_describe,
+    .open = cpu_open,
+    .close = cpu_close,
+    .alloc = cpu_alloc,
+    .free = cpu_free,
+    .copy = cpu_copy,
+    .fill = cpu_fill,
+    .launch = cpu_launch,
+    .wait = cpu_wait,
 };

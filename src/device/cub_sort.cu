@@ -8,8 +8,8 @@ cudaError_t cub_sort(cub_job *job)
     cub::DoubleBuffer<u64> values(job->values[0], job->values[1]);
     cudaError_t code =
         job->values[0]
-            ? cub::DeviceRadixSort::SortPairs(job->scratch, job->scratch_bytes, keys, values, job->n,
-                                              job->low, job->high, job->stream)
+            ? cub::DeviceRadixSort::SortPairs(job->scratch, job->scratch_bytes, keys, values,
+                                              job->n, job->low, job->high, job->stream)
             : cub::DeviceRadixSort::SortKeys(job->scratch, job->scratch_bytes, keys, job->n,
                                              job->low, job->high, job->stream);
     job->result = keys.selector;

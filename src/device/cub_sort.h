@@ -18,6 +18,7 @@ typedef struct cub_job {
 #ifdef __cplusplus
 extern "C"
 #endif
-cudaError_t cub_sort(cub_job *job);
+    cudaError_t
+    cub_sort(cub_job *job);
 
 #endif

@@ -157,6 +157,17 @@ static int cuda_sort(vln_context *ctx, u64 *keys[2], u64 *values[2], u32 n, u32 
     return job.result;
 }
 
-const backend cuda_backend = {.name = "cuda", .describe = cuda_describe, .open = cuda_open, .close = cuda_close,
-    .alloc = cuda_alloc, .free = cuda_free, .pin = cuda_pin, .copy = cuda_copy, .fill = cuda_fill, .launch = cuda_launch, .wait = cuda_wait, .sort = cuda_sort,
+const backend cuda_backend = {
+    .name = "cuda",
+    .describe = cuda_describe,
+    .open = cuda_open,
+    .close = cuda_close,
+    .alloc = cuda_alloc,
+    .free = cuda_free,
+    .pin = cuda_pin,
+    .copy = cuda_copy,
+    .fill = cuda_fill,
+    .launch = cuda_launch,
+    .wait = cuda_wait,
+    .sort = cuda_sort,
 };

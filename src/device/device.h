@@ -97,7 +97,8 @@ bool on_device(const vln_context *ctx, const void *address);
 typedef u64 mark;
 mark memory_mark(const vln_context *ctx);
 void release_since(vln_context *ctx, mark since, const void *const *kept, size_t count);
-#define ADDRESSES(...) (const void *[]){__VA_ARGS__}, sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *)
+#define ADDRESSES(...) \
+    (const void *[]){__VA_ARGS__}, sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *)
 void release_each(vln_context *ctx, const void *const *arrays, size_t count);
 #define RELEASE(ctx, ...) release_each(ctx, ADDRESSES(__VA_ARGS__))
 #define KEEP(ctx, since, ...) release_since(ctx, since, ADDRESSES(__VA_ARGS__))
@@ -130,7 +131,8 @@ vln_status call_end(vln_context *ctx, mark start);
 const void *result_array(vln_context *ctx, const void *array, u64 bytes, bool stay);
 #define RESULT(ctx, array, n, stay) result_array(ctx, array, (u64)(n) * sizeof *(array), stay)
 
-/* Ends the running stage. Unless it is null, starts or resumes `stage`, of which `fraction` is done. */
+/* Ends the running stage. Unless it is null, starts or resumes `stage`, of which `fraction` is
+ * done. */
 void stage_begin(vln_context *ctx, const char *stage, double fraction);
 void stage_progress(vln_context *ctx, double fraction);
 

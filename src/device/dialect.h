@@ -35,8 +35,8 @@ enum { TILE = 1024 };
 
 #define EACH_LANE(i, begin, end) for (u32 i = (begin) + LANE; i < (end); i += LANES)
 /* This lane's share of this group's `size` of the `n` items. */
-#define EACH_IN_TILE(i, size, n)                                                                   \
-    for (u32 i = g.index * (size) + LANE, i##_end = LESSER(n, (g.index + 1) * (size));             \
+#define EACH_IN_TILE(i, size, n)                                                       \
+    for (u32 i = g.index * (size) + LANE, i##_end = LESSER(n, (g.index + 1) * (size)); \
          i < i##_end; i += LANES)
 
 typedef struct range {

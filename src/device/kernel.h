@@ -36,29 +36,29 @@
 #define FIELD_array_in_view(...)
 #define FIELD_value_in_view(...)
 
-#define STRUCT_OF(name, ...)                                                                       \
-    typedef struct name {                                                                          \
-        EACH(BY_KIND, FIELD, __VA_ARGS__)                                                          \
+#define STRUCT_OF(name, ...)              \
+    typedef struct name {                 \
+        EACH(BY_KIND, FIELD, __VA_ARGS__) \
     } name
 #define VIEW(name) STRUCT_OF(name, name##_FIELDS)
 
 #define KERNEL_BODY(name) INLINE void name##_body(const name##_args a, const group g)
-#define KERNEL(name, ...)                                                                          \
-    STRUCT_OF(name##_args, __VA_ARGS__);                                                           \
-    KERNEL_BODY(name);                                                                             \
-    KERNEL_ENTRY(name, __VA_ARGS__)                                                                \
+#define KERNEL(name, ...)                \
+    STRUCT_OF(name##_args, __VA_ARGS__); \
+    KERNEL_BODY(name);                   \
+    KERNEL_ENTRY(name, __VA_ARGS__)      \
     KERNEL_BODY(name)
 
 #define ITEM_BODY(name) INLINE void name##_item(const name##_args a, const u32 i)
-#define ITEM_KERNEL(name, ...)                                                                     \
-    STRUCT_OF(name##_args, VAL(u32, items), __VA_ARGS__);                                          \
-    ITEM_BODY(name);                                                                               \
-    KERNEL_BODY(name)                                                                              \
-    {                                                                                              \
-        EACH_IN_TILE (i, TILE, a.items)                                                            \
-            name##_item(a, i);                                                                     \
-    }                                                                                              \
-    KERNEL_ENTRY(name, VAL(u32, items), __VA_ARGS__)                                               \
+#define ITEM_KERNEL(name, ...)                            \
+    STRUCT_OF(name##_args, VAL(u32, items), __VA_ARGS__); \
+    ITEM_BODY(name);                                      \
+    KERNEL_BODY(name)                                     \
+    {                                                     \
+        EACH_IN_TILE (i, TILE, a.items)                   \
+            name##_item(a, i);                            \
+    }                                                     \
+    KERNEL_ENTRY(name, VAL(u32, items), __VA_ARGS__)      \
     ITEM_BODY(name)
 
 #if defined(OPENCL_SOURCE)
@@ -75,24 +75,24 @@
 #define UNPACK_array_in_view UNPACK_array
 #define UNPACK_value_in_view UNPACK_value
 
-#define KERNEL_ENTRY(name, ...)                                                                    \
-    __kernel void name##_entry(SHARED u64 *memory EACH(BY_KIND, PARAMETER, __VA_ARGS__))           \
-    {                                                                                              \
-        SHARED u64 exchange[EXCHANGE_WORDS];                                                       \
-        name##_args a;                                                                             \
-        EACH(BY_KIND, UNPACK, __VA_ARGS__)                                                         \
-        group g = {get_group_id(0), (SHARED u32 *)memory, exchange};                               \
-        name##_body(a, g);                                                                         \
+#define KERNEL_ENTRY(name, ...)                                                          \
+    __kernel void name##_entry(SHARED u64 *memory EACH(BY_KIND, PARAMETER, __VA_ARGS__)) \
+    {                                                                                    \
+        SHARED u64 exchange[EXCHANGE_WORDS];                                             \
+        name##_args a;                                                                   \
+        EACH(BY_KIND, UNPACK, __VA_ARGS__)                                               \
+        group g = {get_group_id(0), (SHARED u32 *)memory, exchange};                     \
+        name##_body(a, g);                                                               \
     }
 
 #elif defined(__CUDACC__)
 
-#define KERNEL_ENTRY(name, ...)                                                                    \
-    extern "C" __global__ void __launch_bounds__(1024) name##_on_cuda(const name##_args a)         \
-    {                                                                                              \
-        extern __shared__ u64 memory[];                                                            \
-        __shared__ u64 exchange[TEAM];                                                             \
-        name##_body(a, group{blockIdx.x, (u32 *)memory, exchange});                                \
+#define KERNEL_ENTRY(name, ...)                                                            \
+    extern "C" __global__ void __launch_bounds__(1024) name##_on_cuda(const name##_args a) \
+    {                                                                                      \
+        extern __shared__ u64 memory[];                                                    \
+        __shared__ u64 exchange[TEAM];                                                     \
+        name##_body(a, group{blockIdx.x, (u32 *)memory, exchange});                        \
     }
 
 #else
@@ -119,24 +119,24 @@
 #endif
 
 /* The build defines KERNEL_SOURCE as the name of this file's kernels in OpenCL C. */
-#define KERNEL_ENTRY(name, ...)                                                                    \
-    extern const char KERNEL_SOURCE[];                                                             \
-    void name##_on_cuda(void);                                                                     \
-    FOR_EACH_PROCESSOR static void name##_on_cpu(const void *a, u32 index, u32 *memory)            \
-    {                                                                                              \
-        name##_body(*(const name##_args *)a, (group){index, memory});                              \
-    }                                                                                              \
-    static void name##_launch(vln_context *ctx, shape size, name##_args a)                         \
-    {                                                                                              \
-        typedef name##_args arguments;                                                             \
-        static const kernel_field fields[] = {EACH(BY_KIND, DESCRIBE, __VA_ARGS__)};               \
-        static const kernel entry = {#name "_entry", name##_on_cpu, CUDA_ENTRY(name),              \
-                                     KERNEL_SOURCE,  fields,        COUNT_OF(fields)};             \
-        launch(ctx, &entry, size, &a);                                                             \
+#define KERNEL_ENTRY(name, ...)                                                         \
+    extern const char KERNEL_SOURCE[];                                                  \
+    void name##_on_cuda(void);                                                          \
+    FOR_EACH_PROCESSOR static void name##_on_cpu(const void *a, u32 index, u32 *memory) \
+    {                                                                                   \
+        name##_body(*(const name##_args *)a, (group){index, memory});                   \
+    }                                                                                   \
+    static void name##_launch(vln_context *ctx, shape size, name##_args a)              \
+    {                                                                                   \
+        typedef name##_args arguments;                                                  \
+        static const kernel_field fields[] = {EACH(BY_KIND, DESCRIBE, __VA_ARGS__)};    \
+        static const kernel entry = {#name "_entry", name##_on_cpu, CUDA_ENTRY(name),   \
+                                     KERNEL_SOURCE,  fields,        COUNT_OF(fields)};  \
+        launch(ctx, &entry, size, &a);                                                  \
     }
 
 #define RUN(ctx, name, size, ...) name##_launch(ctx, size, (name##_args){__VA_ARGS__})
-#define RUN_ITEMS(ctx, name, n, ...)                                                               \
+#define RUN_ITEMS(ctx, name, n, ...) \
     RUN(ctx, name, tiles(ctx, n, TILE, 0), .items = (u32)(n), __VA_ARGS__)
 
 #endif

@@ -37,8 +37,8 @@ static bool check(vln_context *ctx, cl_int code, const char *work)
     /* Drivers allocate on first use, so any call may be the one that finds memory short. */
     if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY)
         return FAIL(ctx, VLN_ERR_MEMORY, "%s is out of memory", ctx->info.id);
-    return code == CL_SUCCESS ||
-           FAIL(ctx, VLN_ERR_DEVICE, "%s: %s failed with OpenCL error %d", ctx->info.id, work, code);
+    return code == CL_SUCCESS || FAIL(ctx, VLN_ERR_DEVICE, "%s: %s failed with OpenCL error %d",
+                                      ctx->info.id, work, code);
 }
 
 static bool opencl_describe(u32 index, vln_device_info *info)
@@ -90,7 +90,8 @@ static void opencl_close(vln_context *ctx)
 
 static bool opencl_alloc(vln_context *ctx, block *b)
 {
-    b->address = mmap(NULL, b->bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    b->address =
+        mmap(NULL, b->bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (b->address == MAP_FAILED)
         return false;
     b->handle = CL.CreateBuffer(DRIVER->context, CL_MEM_READ_WRITE, b->bytes, NULL, NULL);
@@ -108,8 +109,11 @@ static void opencl_free(vln_context *ctx, const block *b)
 /* Drivers pin the host memory of such a buffer. */
 static void *opencl_pin(vln_context *ctx, u64 bytes)
 {
-    cl_mem pinned = DRIVER->pinned = CL.CreateBuffer(DRIVER->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
-    return pinned ? CL.EnqueueMapBuffer(DRIVER->queue, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, NULL) : NULL;
+    cl_mem pinned = DRIVER->pinned =
+        CL.CreateBuffer(DRIVER->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
+    return pinned ? CL.EnqueueMapBuffer(DRIVER->queue, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                        0, bytes, 0, NULL, NULL, NULL)
+                  : NULL;
 }
 
 static place locate(const vln_context *ctx, const void *address)
@@ -125,18 +129,23 @@ static void opencl_copy(vln_context *ctx, void *to, const void *from, u64 bytes,
     place source = locate(ctx, from);
     cl_int code = CL_SUCCESS;
     if (kind == HOST_TO_DEVICE)
-        code = CL.EnqueueWriteBuffer(queue, target.memory, CL_TRUE, target.offset, bytes, from, 0, NULL, NULL);
+        code = CL.EnqueueWriteBuffer(queue, target.memory, CL_TRUE, target.offset, bytes, from, 0,
+                                     NULL, NULL);
     else if (kind == DEVICE_TO_HOST)
-        code = CL.EnqueueReadBuffer(queue, source.memory, CL_TRUE, source.offset, bytes, to, 0, NULL, NULL);
+        code = CL.EnqueueReadBuffer(queue, source.memory, CL_TRUE, source.offset, bytes, to, 0,
+                                    NULL, NULL);
     else
-        code = CL.EnqueueCopyBuffer(queue, source.memory, target.memory, source.offset, target.offset, bytes, 0, NULL, NULL);
+        code = CL.EnqueueCopyBuffer(queue, source.memory, target.memory, source.offset,
+                                    target.offset, bytes, 0, NULL, NULL);
     check(ctx, code, "a copy");
 }
 
 static void opencl_fill(vln_context *ctx, void *to, u8 byte, u64 bytes)
 {
     place target = locate(ctx, to);
-    check(ctx, CL.EnqueueFillBuffer(DRIVER->queue, target.memory, &byte, 1, target.offset, bytes, 0, NULL, NULL),
+    check(ctx,
+          CL.EnqueueFillBuffer(DRIVER->queue, target.memory, &byte, 1, target.offset, bytes, 0,
+                               NULL, NULL),
           "a fill");
 }
 
@@ -150,7 +159,8 @@ static cl_program build_program(vln_context *ctx, const char *source)
     if (CL.BuildProgram(program, 0, NULL, "-cl-std=CL1.2 -w", NULL, NULL) == CL_SUCCESS)
         return program;
     char log[1 << 14] = "";
-    CL.GetProgramBuildInfo(program, DRIVER->device.id, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL);
+    CL.GetProgramBuildInfo(program, DRIVER->device.id, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log,
+                           NULL);
     FAIL(ctx, VLN_ERR_DEVICE, "%s: its compiler refused the kernels: %s", ctx->info.id, log);
     CL.ReleaseProgram(program);
     return NULL;
@@ -203,7 +213,9 @@ static void opencl_launch(vln_context *ctx, const kernel *k, shape size, const v
     size_t lanes = size.lanes;
     size_t all_lanes = lanes * size.groups;
     if (!failed(ctx))
-        check(ctx, CL.EnqueueNDRangeKernel(DRIVER->queue, entry, 1, NULL, &all_lanes, &lanes, 0, NULL, NULL),
+        check(ctx,
+              CL.EnqueueNDRangeKernel(DRIVER->queue, entry, 1, NULL, &all_lanes, &lanes, 0, NULL,
+                                      NULL),
               k->name);
 }
 
@@ -212,6 +224,16 @@ static void opencl_wait(vln_context *ctx)
     check(ctx, CL.Finish(DRIVER->queue), "a kernel");
 }
 
-const backend opencl_backend = {.name = "opencl", .describe = opencl_describe, .open = opencl_open, .close = opencl_close,
-    .alloc = opencl_alloc, .free = opencl_free, .pin = opencl_pin, .copy = opencl_copy, .fill = opencl_fill, .launch = opencl_launch, .wait = opencl_wait,
+const backend opencl_backend = {
+    .name = "opencl",
+    .describe = opencl_describe,
+    .open = opencl_open,
+    .close = opencl_close,
+    .alloc = opencl_alloc,
+    .free = opencl_free,
+    .pin = opencl_pin,
+    .copy = opencl_copy,
+    .fill = opencl_fill,
+    .launch = opencl_launch,
+    .wait = opencl_wait,
 };

@@ -108,7 +108,8 @@ const void *host_view(vln_context *ctx, const void *array, u64 bytes)
 const void *host_glimpse(vln_context *ctx, const void *array, u64 bytes)
 {
     if (!ctx->traits.is_host && on_device(ctx, array)) {
-        if (!ctx->staging && !failed(ctx) && !(ctx->staging = ctx->backend->pin(ctx, GLIMPSE_BYTES)))
+        if (!ctx->staging && !failed(ctx) &&
+            !(ctx->staging = ctx->backend->pin(ctx, GLIMPSE_BYTES)))
             fail_host_memory(&ctx->error);
         copy_bytes(ctx, ctx->staging, array, bytes);
         array = ctx->staging;

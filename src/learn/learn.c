@@ -71,7 +71,8 @@ static vln_sections learn_sections(model_writer *w, const corpus *text, score_ta
 }
 
 /* Indexes and saves the rows of the frequent words, which come first. */
-static void learn_vectors(model_writer *w, vln_contexts by, vln_counts counts, vln_weighting weighting)
+static void learn_vectors(model_writer *w, vln_contexts by, vln_counts counts,
+                          vln_weighting weighting)
 {
     vln_context *ctx = w->ctx;
     mark start = memory_mark(ctx);
@@ -135,10 +136,12 @@ vln_status vln_learn(vln_context *ctx, const char *const *paths, size_t count,
 {
     mark start = call_begin(ctx);
     vln_learn_options chosen = options ? *options : (vln_learn_options){0};
-    model_writer w = {ctx, .facts = {.format = STORE_VERSION, .window = chosen.window ? chosen.window : DEFAULT_WINDOW,
-                                     .min_count = chosen.min_count ? chosen.min_count : DEFAULT_MIN_COUNT,
-                                     .tokenized = chosen.text.tokenized,
-                                     .keep_case = chosen.text.keep_case}};
+    model_writer w = {
+        ctx, .facts = {.format = STORE_VERSION,
+                       .window = chosen.window ? chosen.window : DEFAULT_WINDOW,
+                       .min_count = chosen.min_count ? chosen.min_count : DEFAULT_MIN_COUNT,
+                       .tokenized = chosen.text.tokenized,
+                       .keep_case = chosen.text.keep_case}};
     /* Opened first, so that a path that cannot be written is found before the work, not after. */
     writer_open(&w.file, model_path, ctx->threads, &ctx->error);
     if (!failed(ctx))

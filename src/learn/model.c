@@ -101,6 +101,6 @@ bool check_rising(vln_model *model, const u32 *index, u32 count, u64 bound)
 bool check_word(vln_model *model, u32 word, u64 words)
 {
     return word < words ||
-           FAIL(model->ctx, VLN_ERR_INPUT, "word %u is not among the %" PRIu64 " %swords of %s", word,
-                words, words < model->info.words ? "frequent " : "", model->file.path);
+           FAIL(model->ctx, VLN_ERR_INPUT, "word %u is not among the %" PRIu64 " %swords of %s",
+                word, words, words < model->info.words ? "frequent " : "", model->file.path);
 }

@@ -24,7 +24,7 @@ struct vln_model {
     stored_lists words, disjuncts; /* without values */
     column word_counts, alphabetical;
     stored_counts pairs, reversed_pairs, sections;
-    stored_lists rows[2], postings[2]; /* by vln_contexts */
+    stored_lists rows[2], postings[2];  /* by vln_contexts */
     struct known_word **known, *latest; /* the words that have been read, by id and as a chain */
 };
 

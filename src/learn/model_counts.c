@@ -18,7 +18,8 @@ typedef struct stored_row {
 static stored_row read_row(vln_model *model, const stored_counts *m, u32 word, u64 columns)
 {
     range part = list_range(&m->lists, word);
-    stored_row row = {part.end - part.begin, read_range(model->ctx, m->lists.item, part, sizeof(u32)),
+    stored_row row = {part.end - part.begin,
+                      read_range(model->ctx, m->lists.item, part, sizeof(u32)),
                       read_range(model->ctx, m->lists.value, part, sizeof(u64))};
     return check_rising(model, row.index, row.length, columns) ? row : (stored_row){0};
 }
@@ -84,7 +85,8 @@ vln_status vln_model_partners(vln_model *model, uint32_t word, vln_side side, vl
     bool right = side != VLN_LEFT;
     bool left = side != VLN_RIGHT;
     stored_row after = right ? read_row(model, &model->pairs, word, words) : (stored_row){0};
-    stored_row before = left ? read_row(model, &model->reversed_pairs, word, words) : (stored_row){0};
+    stored_row before =
+        left ? read_row(model, &model->reversed_pairs, word, words) : (stored_row){0};
     vln_partner *found = HOST_NEW(ctx, vln_partner, (u64)after.length + before.length);
     size_t n = found ? merge_rows(after, before, found) : 0;
     contingency c = {.word = marginal(model, word, right, left),
@@ -131,10 +133,10 @@ vln_status vln_model_sections(vln_model *model, uint32_t word, vln_sections *sec
         rows[i] = word;
         columns[i] = i;
     }
-    vln_sections made = {
-        {(u32)model->info.words, row.length, row.length, rows, columns, row.count},
-        read_disjuncts(model, row),
-        column_value(model->word_counts, word) - column_value(model->sections.sum, word)};
+    vln_sections made = {{(u32)model->info.words, row.length, row.length, rows, columns, row.count},
+                         read_disjuncts(model, row),
+                         column_value(model->word_counts, word) -
+                             column_value(model->sections.sum, word)};
     retain(ctx, rows);
     retain(ctx, columns);
     retain(ctx, row.count);

@@ -43,7 +43,8 @@ static weighted_lists read_lists(vln_model *model, const stored_lists *lists, co
     return (weighted_lists){count, length, start, index, weight};
 }
 
-static weighted_lists read_vectors(vln_model *model, vln_contexts by, const u32 *words, size_t count)
+static weighted_lists read_vectors(vln_model *model, vln_contexts by, const u32 *words,
+                                   size_t count)
 {
     if (by != VLN_BY_LINKS && by != VLN_BY_DISJUNCTS) {
         FAIL(model->ctx, VLN_ERR_INPUT, "there is no kind of context %d", by);
@@ -81,7 +82,8 @@ static cosine_search prepare_search(vln_model *model, vln_contexts by, weighted_
     }
     s.queries = lists_to_device(ctx, queries);
     s.postings = lists_to_device(ctx, s.postings);
-    const u32 *row_start = read_range(ctx, model->rows[by].start, (range){0, s.rows + 1}, sizeof(u32));
+    const u32 *row_start =
+        read_range(ctx, model->rows[by].start, (range){0, s.rows + 1}, sizeof(u32));
     s.row_start = TO_DEVICE(ctx, row_start, s.rows + 1);
     return s;
 }

@@ -58,7 +58,9 @@ static buffer normalized(vln_model *model, const char *spelling)
 {
     buffer word = {0};
     buffer_reserve(&word, 1, &model->ctx->error);
-    normalize_word(spelling, strlen(spelling), model->info.keep_case, &word, &model->ctx->error);
+    vln_text_options options = {.tokenized = model->info.tokenized,
+                                .keep_case = model->info.keep_case};
+    normalize_word(spelling, strlen(spelling), &options, &word, &model->ctx->error);
     return word;
 }
 
@@ -100,9 +102,10 @@ static u8 *edits_to_words(vln_model *model, buffer wanted)
     for (u32 id = 0; id < words; id++) {
         size_t size = start[id + 1] - start[id];
         size_t apart = GREATER(size, wanted.size) - LESSER(size, wanted.size);
-        edits[id] = apart > (size_t)MOST_EDITS * LONGEST_CHARACTER
-                        ? MOST_EDITS + 1
-                        : (u8)edit_distance(bytes + start[id], size, wanted.data, wanted.size, MOST_EDITS);
+        edits[id] =
+            apart > (size_t)MOST_EDITS * LONGEST_CHARACTER
+                ? MOST_EDITS + 1
+                : (u8)edit_distance(bytes + start[id], size, wanted.data, wanted.size, MOST_EDITS);
     }
     return edits;
 }

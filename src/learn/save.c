@@ -9,13 +9,15 @@ static void save_column(model_writer *w, const char *topic, const char *name, co
 {
     for (u64 at = 0; at < count; at += SLICE_VALUES) {
         u64 n = LESSER(count - at, SLICE_VALUES);
-        const void *slice = host_glimpse(w->ctx, (const char *)values + at * value_bytes, n * value_bytes);
+        const void *slice =
+            host_glimpse(w->ctx, (const char *)values + at * value_bytes, n * value_bytes);
         writer_append(&w->file, slice, n, value_bytes);
     }
     writer_end_column(&w->file, topic, name);
 }
 
-#define SAVE(w, topic, name, values, count) save_column(w, topic, name, values, count, sizeof *(values))
+#define SAVE(w, topic, name, values, count) \
+    save_column(w, topic, name, values, count, sizeof *(values))
 
 void save_sequences(model_writer *w, const char *topic, vln_sequences s)
 {
@@ -44,7 +46,8 @@ void save_counts(model_writer *w, const char *topic, vln_counts m)
 
 static void save_lists(model_writer *w, const char *topic, weighted_lists lists)
 {
-    save_sequences(w, topic, (vln_sequences){lists.count, lists.length, lists.start, NULL, lists.index});
+    save_sequences(w, topic,
+                   (vln_sequences){lists.count, lists.length, lists.start, NULL, lists.index});
     SAVE(w, topic, "value", lists.weight, lists.length);
 }
 

@@ -121,10 +121,11 @@ vln_counts count_links(vln_context *ctx, vln_sequences sentences, u32 words, vln
     return counts_from_keys(ctx, words, words, keys, NULL, edges.count);
 }
 
-static vln_edges edges_from_caller(vln_context *ctx, const vln_edges *given, vln_sequences sentences)
+static vln_edges edges_from_caller(vln_context *ctx, const vln_edges *given,
+                                   vln_sequences sentences)
 {
-    static const char *const causes[EDGE_FAULTS] = {"names a token past the last",
-                                                    "joins a token to itself", "joins two sentences"};
+    static const char *const causes[EDGE_FAULTS] = {
+        "names a token past the last", "joins a token to itself", "joins two sentences"};
     vln_edges edges = {.count = checked_count(ctx, given->count, "edges")};
     edges.left = TO_DEVICE(ctx, given->left, edges.count);
     edges.right = TO_DEVICE(ctx, given->right, edges.count);

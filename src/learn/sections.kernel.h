@@ -67,5 +67,6 @@ ITEM_KERNEL(key_merged, IN(u32, word), IN(u32, disjunct), IN(u32, merged), VAL(u
 
 ITEM_KERNEL(key_links, PART(graph, parses), VAL(u32, word_bits), OUT(u64, keys))
 {
-    a.keys[i] = (u64)a.parses.ids[a.parses.left[i]] << a.word_bits | a.parses.ids[a.parses.right[i]];
+    a.keys[i] =
+        (u64)a.parses.ids[a.parses.left[i]] << a.word_bits | a.parses.ids[a.parses.right[i]];
 }

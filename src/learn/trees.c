@@ -21,7 +21,8 @@ score_table tabulate_scores(vln_context *ctx, vln_matrix m, bool unordered)
     RUN_ITEMS(ctx, list_scores, outside.count, .e = ENTRIES_OF(m), .value = m.value,
               .index = outside.index, .keys = keys, .values = values);
     RELEASE(ctx, is_outside, outside.index);
-    map_state rest = map_update(ctx, (map_state){0}, (map_batch){keys, values, outside.count, false});
+    map_state rest =
+        map_update(ctx, (map_state){0}, (map_batch){keys, values, outside.count, false});
     score_table scores = {corner, side, unordered, rest.table};
     KEEP(ctx, start, SCORE_ARRAYS(scores));
     return scores;

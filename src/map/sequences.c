@@ -26,8 +26,8 @@ vln_sequences sequences_from_caller(vln_context *ctx, const vln_sequences *given
     RUN_ITEMS(ctx, check_starts, s.count + 1, .start = s.start, .length = s.length, .fault = fault);
     u32 at = read_u32(ctx, fault);
     if (at != NONE)
-        FAIL(ctx, VLN_ERR_INPUT, "start[%u] is out of order: starts must rise from 0 to the length, %u",
-             at, s.length);
+        FAIL(ctx, VLN_ERR_INPUT,
+             "start[%u] is out of order: starts must rise from 0 to the length, %u", at, s.length);
     return s;
 }
 

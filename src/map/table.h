@@ -17,7 +17,7 @@ typedef struct ALIGNED(16) slot {
     u64 value;
 } slot;
 
-#define hash_table_FIELDS                                                                          \
+#define hash_table_FIELDS \
     OUT(slot, slots), VAL(u64, seed), VAL(u32, region_bits), VAL(u32, slot_bits)
 VIEW(hash_table);
 

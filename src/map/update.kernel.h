@@ -26,8 +26,8 @@ ITEM_KERNEL(find_regions, PART(hash_table, table), IN(u64, hashes), VAL(u32, n),
 
 /* `fresh` means that the table is unwritten memory, and that there is a group for every region.
  * Without `commit`, the launch only reports what would happen. */
-#define region_work_FIELDS                                                                         \
-    IN(u64, hashes), IN(u64, values), IN(u32, start), VAL(u32, adds), VAL(u32, fresh),             \
+#define region_work_FIELDS                                                             \
+    IN(u64, hashes), IN(u64, values), IN(u32, start), VAL(u32, adds), VAL(u32, fresh), \
         VAL(u32, commit), OUT(u32, report)
 VIEW(region_work);
 

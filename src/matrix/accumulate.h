@@ -40,7 +40,8 @@ INLINE u32 claim_sum(accumulator to, u32 row)
 INLINE void add_products(accumulator to, weighted_lists postings, walk w, u32 stride)
 {
     u32 p = w.begin;
-    for (; !to.hashed && p + (LOADS_IN_FLIGHT - 1) * stride < w.end; p += LOADS_IN_FLIGHT * stride) {
+    for (; !to.hashed && p + (LOADS_IN_FLIGHT - 1) * stride < w.end;
+         p += LOADS_IN_FLIGHT * stride) {
         u32 row[LOADS_IN_FLIGHT];
         i32 weight[LOADS_IN_FLIGHT];
         for (u32 i = 0; i < LOADS_IN_FLIGHT; i++) {
@@ -70,7 +71,8 @@ INLINE range clip_list(weighted_lists postings, u32 list, range window, u32 rows
     return part;
 }
 
-/* Lists differ in length a thousandfold, so each team takes an equal share of all their postings. */
+/* Lists differ in length a thousandfold, so each team takes an equal share of all their postings.
+ */
 INLINE void drain_queue(accumulator to, weighted_lists postings, SHARED const walk *queue,
                         u32 queued, u32 work)
 {

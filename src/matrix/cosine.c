@@ -56,7 +56,8 @@ static void run_queries(vln_context *ctx, const plan *p, answers out, selection 
 
 static void run_plan(vln_context *ctx, const plan *p, answers out)
 {
-    run_queries(ctx, p, out, p->heavy, p->search.rows > 4096 ? HEAVY_LANES : USUAL_LANES, p->search.rows);
+    run_queries(ctx, p, out, p->heavy, p->search.rows > 4096 ? HEAVY_LANES : USUAL_LANES,
+                p->search.rows);
     run_queries(ctx, p, out, p->light, LIGHT_LANES, 2 * LIGHT_TABLE);
 }
 
@@ -106,8 +107,12 @@ static vln_matrix find_all(vln_context *ctx, const plan *p)
 vln_matrix find_similar(vln_context *ctx, cosine_search search, const vln_cosine_options *options)
 {
     mark start = memory_mark(ctx);
-    question asked = {search.feature, search.self, search.row_start, search.rows,
-                      threshold_of(ctx, options), !options->top && !search.self};
+    question asked = {search.feature,
+                      search.self,
+                      search.row_start,
+                      search.rows,
+                      threshold_of(ctx, options),
+                      !options->top && !search.self};
     u32 top = options->top < search.rows ? options->top : 0;
     plan p = make_plan(ctx, search, asked, top);
     vln_matrix similar = top ? find_best(ctx, &p, top) : find_all(ctx, &p);
@@ -137,7 +142,8 @@ vln_status vln_cosine(vln_context *ctx, const vln_matrix *matrix, const vln_cosi
 {
     mark start = call_begin(ctx);
     cosine_index index = build_index(ctx, matrix_from_caller(ctx, matrix));
-    cosine_search all = {index.rows, index.postings, index.rows.index, NULL, index.rows.start, matrix->rows};
+    cosine_search all = {index.rows, index.postings,   index.rows.index,
+                         NULL,       index.rows.start, matrix->rows};
     vln_matrix made = find_similar(ctx, all, options ? options : &(vln_cosine_options){0});
     return return_matrix(ctx, start, made, on_device(ctx, matrix->row), similar);
 }

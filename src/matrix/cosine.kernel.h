@@ -5,15 +5,16 @@
 enum { SCORE_BITS = 21, SCORE_BIAS = 1 << 20 };
 
 /* The fields of cosine_search that are not lists, and what to keep. */
-#define question_FIELDS                                                                            \
-    IN(u32, feature), IN(u32, self), IN(u32, row_start), VAL(u32, rows), VAL(i32, threshold),      \
+#define question_FIELDS                                                                       \
+    IN(u32, feature), IN(u32, self), IN(u32, row_start), VAL(u32, rows), VAL(i32, threshold), \
         VAL(u32, later_rows_only)
 VIEW(question);
 
 /* Query q may write keys start[q] to start[q + 1] - 1. With `wanted`, a launch adds that many of
  * the best after the `done` that are there. Without, it writes all; or if `keys` is null, only
  * counts them into start[q]. */
-#define answers_FIELDS OUT(u32, start), OUT(u64, keys), OUT(u64, query), VAL(u32, wanted), VAL(u32, done)
+#define answers_FIELDS \
+    OUT(u32, start), OUT(u64, keys), OUT(u64, query), VAL(u32, wanted), VAL(u32, done)
 VIEW(answers);
 
 INLINE u64 neighbour_key(i32 score, u32 row)
@@ -177,8 +178,14 @@ KERNEL(find_neighbours, PART(weighted_lists, queries), PART(weighted_lists, post
        VAL(u32, room), VAL(u32, words))
 {
     u32 query = a.chosen[g.index];
-    inquiry q = {a.queries, a.postings, a.asked, query, a.asked.self ? a.asked.self[query] : query,
-                 {a.queries.start[query], a.queries.start[query + 1]}, 0, ceiling_for(a.out, query)};
+    inquiry q = {a.queries,
+                 a.postings,
+                 a.asked,
+                 query,
+                 a.asked.self ? a.asked.self[query] : query,
+                 {a.queries.start[query], a.queries.start[query + 1]},
+                 0,
+                 ceiling_for(a.out, query)};
     shortlist best = {(SHARED u64 *)g.memory, g.memory + 2 * a.room, a.room, a.out.wanted};
     SHARED walk *queue = (SHARED walk *)(best.offered + 1);
     accumulator to;

@@ -10,7 +10,8 @@
 
 /* The key of an entry is row << index_bits(columns) | column. Sorts and sums such keys, and frees
  * them and `amounts`, which may be null for ones. */
-vln_counts counts_from_keys(vln_context *ctx, u32 rows, u32 columns, u64 *keys, u64 *amounts, u32 n);
+vln_counts counts_from_keys(vln_context *ctx, u32 rows, u32 columns, u64 *keys, u64 *amounts,
+                            u32 n);
 /* The same for keys that are sorted and split at bit `split`. */
 vln_counts counts_from_sorted(vln_context *ctx, u32 rows, u32 columns, u64 *keys, u64 *amounts,
                               u32 n, u32 split);

@@ -52,7 +52,8 @@ KERNEL(merge_entries, PART(entries, left), IN(u64, left_count), PART(entries, ri
         u64 left = key_or_end(a.left, from_left);
         u64 right = key_or_end(a.right, i - from_left);
         a.keys[i] = LESSER(left, right);
-        a.amounts[i] = *(left <= right ? a.left_count + from_left : a.right_count + (i - from_left));
+        a.amounts[i] =
+            *(left <= right ? a.left_count + from_left : a.right_count + (i - from_left));
         from_left += left <= right;
     }
 }

@@ -4,7 +4,7 @@
 
 #include "device/kernel.h"
 
-#define entries_FIELDS                                                                             \
+#define entries_FIELDS \
     VAL(u32, rows), VAL(u32, columns), VAL(u32, count), IN(u32, row), IN(u32, column)
 VIEW(entries);
 

@@ -57,12 +57,14 @@ cosine_index build_index(vln_context *ctx, vln_matrix m)
     sort_by_key(ctx, &by_column, NULL, m.entries, 32, 32 + index_bits(m.columns));
     u32 *feature_of = NEW(ctx, u32, m.entries);
     u8 *has_feature = ZEROS(ctx, u8, m.entries);
-    cosine_index made = {.postings = list_postings(ctx, m, by_column, unit, feature_of, has_feature)};
+    cosine_index made = {.postings =
+                             list_postings(ctx, m, by_column, unit, feature_of, has_feature)};
     release(ctx, by_column);
 
     selection kept = compact(ctx, has_feature, m.entries);
     made.rows = (weighted_lists){.count = m.rows, .length = kept.count};
-    made.rows.start = find_starts(ctx, gather(ctx, m.row, kept.index, kept.count), kept.count, m.rows);
+    made.rows.start =
+        find_starts(ctx, gather(ctx, m.row, kept.index, kept.count), kept.count, m.rows);
     made.rows.index = gather(ctx, feature_of, kept.index, kept.count);
     made.rows.weight = (const i32 *)gather(ctx, (const u32 *)unit, kept.index, kept.count);
     KEEP(ctx, start, LIST_ARRAYS(made.rows), LIST_ARRAYS(made.postings));

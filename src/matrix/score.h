@@ -13,7 +13,8 @@
 enum { SCORE_ONE = 1000000 };
 
 /* List i is items start[i] to start[i + 1] - 1, by rising index. */
-#define weighted_lists_FIELDS VAL(u32, count), VAL(u32, length), IN(u32, start), IN(u32, index), IN(i32, weight)
+#define weighted_lists_FIELDS \
+    VAL(u32, count), VAL(u32, length), IN(u32, start), IN(u32, index), IN(i32, weight)
 VIEW(weighted_lists);
 
 /* A fraction in Q30. */

@@ -47,7 +47,8 @@ vln_matrix unordered_mi(vln_context *ctx, vln_counts m, vln_counts transposed)
     mark start = memory_mark(ctx);
     vln_counts above = above_diagonal(ctx, m);
     vln_counts both = counts_add(ctx, above, above_diagonal(ctx, transposed));
-    vln_matrix mi = {m.rows, m.columns, both.entries, both.row, both.column, mi_values(ctx, both, true, NULL)};
+    vln_matrix mi = {m.rows,   m.columns,   both.entries,
+                     both.row, both.column, mi_values(ctx, both, true, NULL)};
     KEEP(ctx, start, MATRIX_ARRAYS(mi));
     return mi;
 }

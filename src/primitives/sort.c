@@ -4,7 +4,8 @@
 
 enum { COUNTERS = 4096, WIDEST_DIGIT = 11, KEYS_PER_COUNTER = 4, LONGEST_TILE = 1 << 18 };
 
-/* As backend.sort. A group's counters are split among its lanes, so fewer lanes take wider digits. */
+/* As backend.sort. A group's counters are split among its lanes, so fewer lanes take wider digits.
+ */
 static int portable_sort(vln_context *ctx, u64 *keys[2], u64 *values[2], u32 n, u32 low, u32 high)
 {
     u32 lanes = granted_lanes(ctx, USUAL_LANES);

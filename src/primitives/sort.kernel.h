@@ -2,8 +2,8 @@
  * keeps the sort stable with no atomics. `table` is ordered by digit, then group, then lane. */
 #include "device/kernel.h"
 
-#define digit_pass_FIELDS                                                                          \
-    IN(u64, keys), VAL(u32, n), VAL(u32, tile), VAL(u32, shift), VAL(u32, digits),                 \
+#define digit_pass_FIELDS                                                          \
+    IN(u64, keys), VAL(u32, n), VAL(u32, tile), VAL(u32, shift), VAL(u32, digits), \
         VAL(u32, workers), OUT(u32, table)
 VIEW(digit_pass);
 

@@ -30,7 +30,9 @@ static bool map_file(store *s)
         fail_system(s->error, s->path);
     } else if (!S_ISREG(about.st_mode) || !about.st_size) {
         fail(s->error, VLN_ERR_FORMAT, "%s is %s, not a .vln file", s->path,
-             S_ISDIR(about.st_mode) ? "a folder" : S_ISREG(about.st_mode) ? "empty" : "a stream");
+             S_ISDIR(about.st_mode)   ? "a folder"
+             : S_ISREG(about.st_mode) ? "empty"
+                                      : "a stream");
     } else {
         s->size = (u64)about.st_size;
         void *bytes = mmap(NULL, s->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
@@ -90,7 +92,8 @@ bool store_open(store *s, const char *path, failure *error)
         u64 blocks = table[i].count / BLOCK_VALUES + (table[i].count % BLOCK_VALUES != 0);
         if (!holds(s, table[i].directory, blocks, sizeof(u64)))
             return fail_damaged(s, "a column lies outside it");
-        s->columns[s->column_count++] = (column){s, &table[i], table[i].count, calloc(blocks + 1, 1)};
+        s->columns[s->column_count++] =
+            (column){s, &table[i], table[i].count, calloc(blocks + 1, 1)};
         if (!s->columns[i].checked)
             return fail_host_memory(error);
     }
@@ -124,7 +127,8 @@ static const block_header *checked_block(column c, u64 block)
     u64 offset = ((const u64 *)(const void *)(s->bytes + c.entry->directory))[block];
     if (!c.checked[block] && holds(s, offset, 1, sizeof(block_header))) {
         const block_header *header = (const void *)(s->bytes + offset);
-        u64 bytes = block_bytes(LESSER(c.count - block * BLOCK_VALUES, BLOCK_VALUES), header->width);
+        u64 bytes =
+            block_bytes(LESSER(c.count - block * BLOCK_VALUES, BLOCK_VALUES), header->width);
         u64 seed = block_seed((u64)(c.entry - s->columns[0].entry), block);
         /* One more word must be readable; the trailer always provides it. */
         c.checked[block] = header->width <= 64 && holds(s, offset, bytes + 16, 1) &&
@@ -146,7 +150,8 @@ bool store_check(store *s)
 }
 
 /* Returns the union of the values' bits. */
-static inline __attribute__((always_inline)) u64 unpack(const block_header *block, u64 first, u64 count, void *values, size_t value_bytes)
+static inline __attribute__((always_inline)) u64 unpack(const block_header *block, u64 first,
+                                                        u64 count, void *values, size_t value_bytes)
 {
     const u64 *words = (const u64 *)(block + 1);
     const u64 width = block->width;

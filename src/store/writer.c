@@ -74,7 +74,9 @@ SPECIALISED void pack_as(run r, size_t value_bytes, block_header header, u64 *wo
 
 static block_header measure(run r)
 {
-    return r.value_bytes == 1 ? measure_as(r, 1) : r.value_bytes == 4 ? measure_as(r, 4) : measure_as(r, 8);
+    return r.value_bytes == 1   ? measure_as(r, 1)
+           : r.value_bytes == 4 ? measure_as(r, 4)
+                                : measure_as(r, 8);
 }
 
 static void pack(run r, block_header header, u64 seed, block_header *to)

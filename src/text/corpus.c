@@ -42,7 +42,7 @@ static u32 add_chunk(void *user, const char *bytes, u32 size, bool last)
     vln_sequences found = intern(ctx, tokens, count, ids);
     u64 *counts = ZEROS(ctx, u64, found.count);
     histogram(ctx, counts, found.count, ids, NULL, count);
-    u32 first = add_spellings(ctx, &b->spellings, found, counts, b->options.keep_case);
+    u32 first = add_spellings(ctx, &b->spellings, found, counts, &b->options);
 
     vln_sequences chunk = {sentences.count, count, sentences.index, NULL, ids};
     buffer_append(&b->chunks, &chunk, sizeof chunk, &ctx->error);
@@ -95,7 +95,8 @@ static vln_corpus corpus_result(builder *b, bool stay)
 
 void vln_corpus_free(vln_context *ctx, vln_corpus *tokens)
 {
-    RELEASE(ctx, SEQUENCE_ARRAYS(tokens->words), tokens->counts, SEQUENCE_ARRAYS(tokens->sentences));
+    RELEASE(ctx, SEQUENCE_ARRAYS(tokens->words), tokens->counts,
+            SEQUENCE_ARRAYS(tokens->sentences));
     *tokens = (vln_corpus){0};
 }
 

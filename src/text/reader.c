@@ -55,7 +55,8 @@ static bool read_input(reader *r, input *in, bool may_be_empty)
 
 static bool read_file(void *user, const found_file *file)
 {
-    static const char *const structured[] = {".jsonl", ".jsonl.gz", ".jsonl.zst", ".conllu", ".conllu.gz", ".conllu.zst"};
+    static const char *const structured[] = {".jsonl",  ".jsonl.gz",  ".jsonl.zst",
+                                             ".conllu", ".conllu.gz", ".conllu.zst"};
     reader *r = user;
     for (size_t i = 0; i < COUNT_OF(structured); i++)
         if (has_extension(file->path, structured[i]))

@@ -1,9 +1,13 @@
 #include "text/sentences.kernel.h"
 #include "text/tokens.h"
 
-#define TITLES "mr", "mrs", "ms", "dr", "st", "mt", "prof", "rev", "hon", "gen", "gov", "sen", "rep", "capt", "col", "lt", "sgt", "messrs", "mme", "mlle", "vs", "cf", "viz"
+#define TITLES                                                                                     \
+    "mr", "mrs", "ms", "dr", "st", "mt", "prof", "rev", "hon", "gen", "gov", "sen", "rep", "capt", \
+        "col", "lt", "sgt", "messrs", "mme", "mlle", "vs", "cf", "viz"
 /* These end a sentence only before a capital. */
-#define OTHERS "etc", "inc", "ltd", "co", "corp", "jr", "sr", "al", "approx", "dept", "fig", "figs", "eq", "vol", "ch", "p", "pp", "jan", "feb", "apr", "aug", "sep", "sept", "oct", "nov", "dec"
+#define OTHERS                                                                                  \
+    "etc", "inc", "ltd", "co", "corp", "jr", "sr", "al", "approx", "dept", "fig", "figs", "eq", \
+        "vol", "ch", "p", "pp", "jan", "feb", "apr", "aug", "sep", "sept", "oct", "nov", "dec"
 
 static _Alignas(u64) const char abbreviations[][sizeof(u64)] = {TITLES, OTHERS};
 

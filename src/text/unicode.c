@@ -4,7 +4,6 @@
 
 #include <string.h>
 #include <utf8proc.h>
-#include <valence/text.h>
 
 typedef struct code_range {
     i32 first, last;
@@ -71,23 +70,30 @@ static const code_range unspaced[] = {
 static u8 kind_by_category(i32 code)
 {
     static const u8 kinds[] = {
-        [UTF8PROC_CATEGORY_CN] = KIND_SYMBOL,    [UTF8PROC_CATEGORY_LU] = KIND_UPPER,
-        [UTF8PROC_CATEGORY_LL] = KIND_LOWER,     [UTF8PROC_CATEGORY_LT] = KIND_UPPER,
-        [UTF8PROC_CATEGORY_LM] = KIND_LETTER,    [UTF8PROC_CATEGORY_LO] = KIND_LETTER,
-        [UTF8PROC_CATEGORY_MN] = KIND_MARK,      [UTF8PROC_CATEGORY_MC] = KIND_MARK,
-        [UTF8PROC_CATEGORY_ME] = KIND_MARK,      [UTF8PROC_CATEGORY_ND] = KIND_DIGIT,
-        [UTF8PROC_CATEGORY_NL] = KIND_LETTER,    [UTF8PROC_CATEGORY_NO] = KIND_DIGIT,
-        [UTF8PROC_CATEGORY_PC] = KIND_SYMBOL,    [UTF8PROC_CATEGORY_PD] = KIND_SYMBOL,
-        [UTF8PROC_CATEGORY_PS] = KIND_SYMBOL,    [UTF8PROC_CATEGORY_PE] = KIND_CLOSER,
-        [UTF8PROC_CATEGORY_PI] = KIND_CLOSER,    [UTF8PROC_CATEGORY_PF] = KIND_CLOSER,
-        [UTF8PROC_CATEGORY_PO] = KIND_SYMBOL,    [UTF8PROC_CATEGORY_SM] = KIND_SYMBOL,
-        [UTF8PROC_CATEGORY_SC] = KIND_SYMBOL,    [UTF8PROC_CATEGORY_SK] = KIND_SYMBOL,
-        [UTF8PROC_CATEGORY_SO] = KIND_SYMBOL,    [UTF8PROC_CATEGORY_ZS] = KIND_SPACE,
-        [UTF8PROC_CATEGORY_ZL] = KIND_NEWLINE,   [UTF8PROC_CATEGORY_ZP] = KIND_PARAGRAPH,
-        [UTF8PROC_CATEGORY_CC] = KIND_SPACE,     [UTF8PROC_CATEGORY_CF] = KIND_SPACE,
-        [UTF8PROC_CATEGORY_CS] = KIND_INVALID,   [UTF8PROC_CATEGORY_CO] = KIND_SYMBOL,
+        [UTF8PROC_CATEGORY_CN] = KIND_SYMBOL,  [UTF8PROC_CATEGORY_LU] = KIND_UPPER,
+        [UTF8PROC_CATEGORY_LL] = KIND_LOWER,   [UTF8PROC_CATEGORY_LT] = KIND_UPPER,
+        [UTF8PROC_CATEGORY_LM] = KIND_LETTER,  [UTF8PROC_CATEGORY_LO] = KIND_LETTER,
+        [UTF8PROC_CATEGORY_MN] = KIND_MARK,    [UTF8PROC_CATEGORY_MC] = KIND_MARK,
+        [UTF8PROC_CATEGORY_ME] = KIND_MARK,    [UTF8PROC_CATEGORY_ND] = KIND_DIGIT,
+        [UTF8PROC_CATEGORY_NL] = KIND_LETTER,  [UTF8PROC_CATEGORY_NO] = KIND_DIGIT,
+        [UTF8PROC_CATEGORY_PC] = KIND_SYMBOL,  [UTF8PROC_CATEGORY_PD] = KIND_SYMBOL,
+        [UTF8PROC_CATEGORY_PS] = KIND_SYMBOL,  [UTF8PROC_CATEGORY_PE] = KIND_CLOSER,
+        [UTF8PROC_CATEGORY_PI] = KIND_CLOSER,  [UTF8PROC_CATEGORY_PF] = KIND_CLOSER,
+        [UTF8PROC_CATEGORY_PO] = KIND_SYMBOL,  [UTF8PROC_CATEGORY_SM] = KIND_SYMBOL,
+        [UTF8PROC_CATEGORY_SC] = KIND_SYMBOL,  [UTF8PROC_CATEGORY_SK] = KIND_SYMBOL,
+        [UTF8PROC_CATEGORY_SO] = KIND_SYMBOL,  [UTF8PROC_CATEGORY_ZS] = KIND_SPACE,
+        [UTF8PROC_CATEGORY_ZL] = KIND_NEWLINE, [UTF8PROC_CATEGORY_ZP] = KIND_PARAGRAPH,
+        [UTF8PROC_CATEGORY_CC] = KIND_SPACE,   [UTF8PROC_CATEGORY_CF] = KIND_SPACE,
+        [UTF8PROC_CATEGORY_CS] = KIND_INVALID, [UTF8PROC_CATEGORY_CO] = KIND_SYMBOL,
     };
     return kinds[utf8proc_category(code)];
+}
+
+/* A control character that is neither NUL nor a kind of white space. */
+static bool is_stray_control(i32 code)
+{
+    return (code > 0 && code < '\t') || (code > '\r' && code < 0x1C) ||
+           (code >= 0x7F && code < 0xA0 && code != 0x85);
 }
 
 void fill_kind_table(u8 *table, bool tokenized)
@@ -100,7 +106,7 @@ void fill_kind_table(u8 *table, bool tokenized)
     for (const code_range *r = exceptions; r < exceptions + COUNT_OF(exceptions); r++)
         memset(table + r->first, r->kind, (size_t)r->last - (size_t)r->first + 1);
     for (i32 code = 0; tokenized && code < KIND_TABLE_SIZE; code++)
-        if (table[code] > KIND_PARAGRAPH && table[code] != KIND_INVALID)
+        if ((table[code] > KIND_PARAGRAPH && table[code] != KIND_INVALID) || is_stray_control(code))
             table[code] = KIND_LETTER;
 }
 
@@ -182,9 +188,13 @@ static void normalize_piece(const char *piece, size_t size, bool keep_case, buff
     to->size += made;
 }
 
-void normalize_word(const char *word, size_t size, bool keep_case, buffer *to, failure *error)
+void normalize_word(const char *word, size_t size, const vln_text_options *options, buffer *to,
+                    failure *error)
 {
-    if (is_ascii(word, size)) {
+    bool keep_case = options->keep_case;
+    /* The tokeniser that made an opening quote a token of its own knew it from an apostrophe. */
+    bool opening_quote = options->tokenized && size == 3 && memcmp(word, "\u2018", 3) == 0;
+    if (is_ascii(word, size) || opening_quote) {
         char *copy = buffer_reserve(to, size, error);
         for (size_t i = 0; copy && i < size; i++)
             copy[i] = (char)(word[i] + (!keep_case && word[i] >= 'A' && word[i] <= 'Z' ? 32 : 0));

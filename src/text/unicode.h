@@ -4,12 +4,15 @@
 
 #include "base/buffer.h"
 
+#include <valence/text.h>
+
 /* Fills KIND_TABLE_SIZE bytes. For tokenised text, whatever is not a space is a letter. */
 void fill_kind_table(u8 *table, bool tokenized);
 
-/* Appends a word in NFC, with plain quotes, no soft hyphens, and in lower case unless `keep_case`.
- * Bytes that are not UTF-8 are appended as they are. */
-void normalize_word(const char *word, size_t size, bool keep_case, buffer *to, failure *error);
+/* Appends a word in NFC, with plain quotes, no soft hyphens, and in lower case unless the options
+ * keep it. Bytes that are not UTF-8 are appended as they are. */
+void normalize_word(const char *word, size_t size, const vln_text_options *options, buffer *to,
+                    failure *error);
 
 /* The fewest insertions, deletions, replacements and swaps of characters that make one word the
  * other; or any number over `most`, if that is more. */

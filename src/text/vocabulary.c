@@ -8,7 +8,7 @@
 #include <string.h>
 
 u32 add_spellings(vln_context *ctx, spellings *all, vln_sequences found, const u64 *counts,
-                  bool keep_case)
+                  const vln_text_options *options)
 {
     mark scope = memory_mark(ctx);
     u32 first = (u32)ITEM_COUNT(all->starts, u32);
@@ -18,7 +18,7 @@ u32 add_spellings(vln_context *ctx, spellings *all, vln_sequences found, const u
     buffer_append(&all->counts, counts, found.count * sizeof *counts, &ctx->error);
     for (u32 i = 0; i < found.count && !failed(ctx); i++) {
         buffer_append(&all->starts, &(u32){(u32)all->bytes.size}, sizeof(u32), &ctx->error);
-        normalize_word(bytes + start[i], start[i + 1] - start[i], keep_case, &all->bytes,
+        normalize_word(bytes + start[i], start[i + 1] - start[i], options, &all->bytes,
                        &ctx->error);
     }
     checked_count(ctx, all->bytes.size, "bytes of distinct words");
@@ -91,7 +91,8 @@ static vocabulary order_words(vln_context *ctx, vln_sequences words, const u64 *
     RUN_ITEMS(ctx, key_by_count, n, .counts = counts, .tokens = tokens, .order = order,
               .keys = keys);
     sort_by_key(ctx, &keys, &order, n, 0, bit_length(tokens));
-    vocabulary v = {.counts = NEW(ctx, u64, n), .alphabetical = NEW(ctx, u32, n), .word_of = NEW(ctx, u32, n)};
+    vocabulary v = {
+        .counts = NEW(ctx, u64, n), .alphabetical = NEW(ctx, u32, n), .word_of = NEW(ctx, u32, n)};
     u32 *by_rank = NEW(ctx, u32, n);
     RUN_ITEMS(ctx, rank_words, n, .order = order, .counts = counts, .by_rank = by_rank,
               .rank = v.word_of, .alphabetical = v.alphabetical, .ranked_counts = v.counts);

@@ -4,6 +4,8 @@
 
 #include "map/sequences.h"
 
+#include <valence/text.h>
+
 /* Normalised spellings on the host. One word may have many: "The", "the", and both again for each
  * chunk. Only these are normalised, never the text. */
 typedef struct spellings {
@@ -19,7 +21,7 @@ typedef struct vocabulary {
 
 /* Takes distinct spellings and their counts from the device. Returns the index of the first. */
 u32 add_spellings(vln_context *ctx, spellings *all, vln_sequences found, const u64 *counts,
-                  bool keep_case);
+                  const vln_text_options *options);
 void spellings_free(spellings *all);
 
 /* `tokens` is the sum of the counts. */

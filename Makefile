@@ -1,0 +1,38 @@
+# CMake does the work. Give it options with FLAGS, such as FLAGS=-DVALENCE_CUDA=OFF.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(FLAGS) && cmake --build $(BUILD) -j $(JOBS)
+
+.PHONY: all demo test lint bench install clean
+
+all:
+	@scripts/require build
+	$(call build)
+
+demo: all
+	@scripts/require demo
+	@scripts/demo $(BUILD)
+
+test:
+	@scripts/require build test
+	$(call build,-DVALENCE_TESTS=ON)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+lint:
+	@scripts/require build test lint
+	cmake -S . -B $(BUILD) --log-level=WARNING -DVALENCE_TESTS=ON -DVALENCE_BENCH=ON $(FLAGS)
+	scripts/lint $(BUILD)
+
+bench:
+	@scripts/require build
+	$(call build,-DVALENCE_BENCH=ON)
+	bench/run $(BUILD)
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+clean:
+	rm -rf $(BUILD)
