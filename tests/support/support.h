@@ -1,0 +1,14 @@
+/* All that a test file needs. */
+#ifndef SUPPORT_SUPPORT_H
+#define SUPPORT_SUPPORT_H
+
+#include "support/suite.h"
+
+#include "support/arrays.h"
+#include "support/calls.h"
+#include "support/expect.h"
+#include "support/files.h"
+#include "support/plain.h"
+#include "support/random.h"
+
+#endif
