@@ -5,6 +5,7 @@
 #include "support/suite.h"
 
 #include "support/arrays.h"
+#include "support/attempts.h"
 #include "support/calls.h"
 #include "support/expect.h"
 #include "support/files.h"
