@@ -14,18 +14,13 @@ static vln_counts folded(vln_counts m)
 
 static double *plain_weights(vln_counts m, vln_weighting weighting)
 {
-    double *of_row = ARRAY(double, m.rows);
-    double *of_column = weighting == VLN_WEIGHT_UNORDERED_MI ? of_row : ARRAY(double, m.columns);
-    double total = 0;
-    for (u32 i = 0; i < m.entries; i++) {
-        of_row[m.row[i]] += (double)m.count[i];
-        of_column[m.column[i]] += (double)m.count[i];
-        total += (double)m.count[i];
-    }
+    margins sums = margins_of(m);
+    for (u32 word = 0; weighting == VLN_WEIGHT_UNORDERED_MI && word < m.rows; word++)
+        sums.column[word] = sums.row[word] += sums.column[word];
     double *weights = ARRAY(double, m.entries);
     for (u32 i = 0; i < m.entries; i++) {
         double n = (double)m.count[i];
-        double mi = log2(n * total / (of_row[m.row[i]] * of_column[m.column[i]]));
+        double mi = log2(n * sums.total / (sums.row[m.row[i]] * sums.column[m.column[i]]));
         weights[i] = weighting == VLN_WEIGHT_COUNT         ? (float)m.count[i]
                      : weighting == VLN_WEIGHT_DAMPED_PPMI ? (mi - 1) * n / (n + 1)
                                                            : mi;

@@ -86,6 +86,17 @@ vln_matrix as_quarters(vln_counts m)
     return (vln_matrix){m.rows, m.columns, m.entries, m.row, m.column, value};
 }
 
+margins margins_of(vln_counts m)
+{
+    margins sums = {ARRAY(double, m.rows), ARRAY(double, m.columns), 0};
+    for (u32 i = 0; i < m.entries; i++) {
+        sums.row[m.row[i]] += (double)m.count[i];
+        sums.column[m.column[i]] += (double)m.count[i];
+        sums.total += (double)m.count[i];
+    }
+    return sums;
+}
+
 typedef struct sequence {
     const char *bytes;
     size_t size;

@@ -27,6 +27,12 @@ u64 count_at(vln_counts m, u32 row, u32 column);
 /* Reads the counts as signed quarters, which floats add exactly. */
 vln_matrix as_quarters(vln_counts m);
 
+typedef struct margins {
+    double *row, *column, total;
+} margins;
+
+margins margins_of(vln_counts m);
+
 /* What vln_intern() should give. */
 vln_sequences plain_intern(vln_sequences all, u32 *numbers);
 

@@ -7,6 +7,7 @@
 #include "support/arrays.h"
 #include "support/attempts.h"
 #include "support/calls.h"
+#include "support/corpus.h"
 #include "support/expect.h"
 #include "support/files.h"
 #include "support/plain.h"
