@@ -15,8 +15,6 @@ set_target_properties(suite PROPERTIES BUILD_RPATH "$ORIGIN")
 set(DEVICES cpu)
 if(NOT VALENCE_SANITIZE)
   list(APPEND DEVICES opencl cuda)
-  add_test(NAME races COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-races $<TARGET_FILE:suite>)
-  set_tests_properties(races PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 COST 100)
 endif()
 
 list(FILTER SUITE_SOURCES EXCLUDE REGEX "^support/")
@@ -30,4 +28,12 @@ foreach(source ${SUITE_SOURCES})
       ${device}/${topic} PROPERTIES ENVIRONMENT "VALENCE_DEVICE=${device};OMP_WAIT_POLICY=passive"
                                     SKIP_RETURN_CODE 77 TIMEOUT 600)
   endforeach()
+
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(STRINGS ${source} race_tests REGEX "^RACE_TEST")
+  if(race_tests AND opencl IN_LIST DEVICES)
+    add_test(NAME races/${topic} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-races
+                                         $<TARGET_FILE:suite> ${topic})
+    set_tests_properties(races/${topic} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  endif()
 endforeach()

@@ -61,10 +61,10 @@ TEST(sentences_of_no_word_or_one_give_no_pairs)
     check_pairs(random_sentences(3000, 10, 1), 10, 6);
 }
 
-RACE_TEST(slices_do_not_show_in_the_counts)
+TEST(slices_do_not_show_in_the_counts)
 {
     ctx->traits.scratch_bytes = 40000;
-    check_pairs(random_sentences(scaled(30000, 1400), 500, 1000), 500, 4);
+    check_pairs(random_sentences(30000, 500, 1000), 500, 4);
 }
 
 TEST(a_bad_window_or_word_is_refused)

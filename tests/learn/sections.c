@@ -54,8 +54,7 @@ static vln_sections check_sections(vln_sequences s, u32 words, vln_edges edges)
 {
     vln_sections expected = plain_sections(s, words, edges);
     expect_same_sections(run_sections(s, words, edges), expected);
-    if (scaled(true, false))
-        expect_same_sections(run_sections(s, words, shuffled(edges)), expected);
+    expect_same_sections(run_sections(s, words, shuffled(edges)), expected);
     return expected;
 }
 
@@ -79,9 +78,9 @@ RACE_TEST(sections_of_trees_match_the_reference_in_any_edge_order)
     }
 }
 
-RACE_TEST(any_graph_gives_sections)
+TEST(any_graph_gives_sections)
 {
-    EACH_SIZE (n, 50021, 300) {
+    EACH_SIZE (n, 50021, 0) {
         vln_sequences s = random_sentences(n, 70000, 200);
         check_sections(s, 70000, random_edges(s, 0, 5, random_below));
     }

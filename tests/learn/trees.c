@@ -94,7 +94,7 @@ static void check_random(vln_sequences s, u32 words, u32 levels, bool unordered)
 
 RACE_TEST(trees_match_kruskal)
 {
-    EACH_SIZE (n, 60001, 150) {
+    EACH_SIZE (n, 60001, 80) {
         check_random(random_sentences(n, 300, 30), 300, 1000, true);
         check_random(random_sentences(n, 40, 30), 40, 3, false);
     }

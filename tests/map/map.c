@@ -95,7 +95,7 @@ RACE_TEST(every_operation_follows_the_model)
         for (operation op = 0; op < OPERATIONS; op++) {
             apply(m, op, n, op == INSERT ? random_below : random_zipf);
             apply(m, op, n / 8, random_below);
-            if (scaled(true, op == DELETE))
+            if (scaled(true, op == DELETE)) /* listing is slow to simulate */
                 expect_as_modelled(m);
         }
         vln_map_destroy(m.map);

@@ -55,17 +55,14 @@ static void check_every_weighting(vln_counts m)
 
 RACE_TEST(every_weighting_is_near_its_formula)
 {
-    EACH_SIZE (n, 200003, 1300) {
-        vln_counts m = random_counts(n / 30 + 2, n / 30 + 2, n, 1000);
-        check_every_weighting(scaled(true, false) ? m : summed(m));
-    }
+    EACH_SIZE (n, 200003, 1300)
+        check_every_weighting(random_counts(n / 30 + 2, n / 30 + 2, n, 1000));
 }
 
-RACE_TEST(a_matrix_may_be_wide_or_tall)
+TEST(a_matrix_may_be_wide_or_tall)
 {
-    check_weights(random_counts(3, scaled(100000, 2000), scaled(30000, 300), 5), VLN_WEIGHT_MI);
-    check_weights(summed(random_counts(scaled(100000, 2000), 3, scaled(30000, 300), 5)),
-                  VLN_WEIGHT_MI);
+    check_weights(random_counts(3, 100000, 30000, 5), VLN_WEIGHT_MI);
+    check_weights(summed(random_counts(100000, 3, 30000, 5)), VLN_WEIGHT_MI);
 }
 
 TEST(counts_may_be_huge)

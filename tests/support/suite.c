@@ -110,7 +110,12 @@ static int run_chosen(char **prefixes)
     print_message("On %s (%s)\n", vln_device(ctx)->id, vln_device(ctx)->name);
     usual_context = ctx;
     usual_traits = ctx->traits;
-    return _cmocka_run_group_tests("suite", chosen, count, NULL, NULL) != 0;
+    /* Oclgrind sweeps every buffer after each launch, and the pinned one would take it longest. */
+    static char unpinned[GLIMPSE_BYTES];
+    ctx->staging = small_mode ? unpinned : ctx->staging;
+    int failures = _cmocka_run_group_tests("suite", chosen, count, NULL, NULL);
+    ctx->staging = small_mode ? NULL : ctx->staging;
+    return failures != 0;
 }
 
 /* A GPU that is listed but will not open is a failure, not a reason to skip. */
