@@ -72,12 +72,13 @@ static void cuda_open(vln_context *ctx, u32 index)
         .shared_bytes = (u32)card.sharedMemPerBlockOptin - STATIC_SHARED_BYTES,
         .max_array = UINT64_MAX,
         .scratch_bytes = 4ULL << 30,
+        .batch_bytes = 16 << 20,
     };
-    struct cudaMemPoolProps pool = {.allocType = cudaMemAllocationTypePinned,
+    struct cudaMemPoolProps kind = {.allocType = cudaMemAllocationTypePinned,
                                     .location = {cudaMemLocationTypeDevice, driver->ordinal}};
     u64 never = UINT64_MAX;
     check(ctx, cudaStreamCreateWithFlags(&current(ctx)->stream, cudaStreamNonBlocking), "starting");
-    if (check(ctx, cudaMemPoolCreate(&driver->pool, &pool), "starting"))
+    if (check(ctx, cudaMemPoolCreate(&driver->pool, &kind), "starting"))
         cudaMemPoolSetAttribute(driver->pool, cudaMemPoolAttrReleaseThreshold, &never);
 }
 

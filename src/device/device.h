@@ -39,6 +39,7 @@ typedef struct device_traits {
     u32 shared_bytes;  /* the most for one group; at least LEAST_SHARED_BYTES */
     u64 max_array;     /* bytes */
     u64 scratch_bytes; /* what a stage that works in pieces should aim to use */
+    u64 batch_bytes;   /* enough input to keep it busy; more would only fall out of its caches */
     bool is_host;      /* kernels can read host memory */
 } device_traits;
 

@@ -36,6 +36,7 @@ static bool inspect(opencl_device *device)
         .shared_bytes = (u32)LESSER(local, 64 << 10) - EXCHANGE_BYTES,
         .max_array = property(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .scratch_bytes = 4ULL << 30,
+        .batch_bytes = 16 << 20,
     };
     return local >= LEAST_SHARED_BYTES + EXCHANGE_BYTES &&
            property(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) >= USUAL_LANES &&

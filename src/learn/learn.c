@@ -20,13 +20,9 @@ static void describe_text(model_writer *w, const corpus *text)
 
 static vln_counts learn_pairs(model_writer *w, const corpus *text)
 {
-    counts_sum sum = {0};
     stage_begin(w->ctx, "pairs", 0);
-    for (size_t c = 0; c < text->chunk_count; c++) {
-        add_pairs(w->ctx, &sum, text->chunks[c], (u32)w->facts.words, (u32)w->facts.window);
-        stage_progress(w->ctx, (double)(c + 1) / (double)text->chunk_count);
-    }
-    vln_counts pairs = sum_finish(w->ctx, &sum);
+    vln_counts pairs = count_pairs(w->ctx, text->chunks, text->chunk_count, (u32)w->facts.words,
+                                   (u32)w->facts.window);
     w->facts.pairs = pairs.entries;
     w->facts.pair_events = sum_of(w->ctx, pairs.count, pairs.entries);
     return pairs;

@@ -2,51 +2,102 @@
 #include "learn/stages.h"
 #include "matrix/caller.h"
 
-/* The pairs whose right token is one of `n` from `first`. */
-static vln_counts count_slice(vln_context *ctx, const u32 *ids, const u8 *opens, u32 first, u32 n,
-                              u32 words, u32 window)
+enum { PAIR_LANES = 512, MOST_SLOTS = 8192, MOST_REPEAT_BITS = 24 };
+
+/* Keys gather from many slices, and are sorted and added to the sum only when room runs out. */
+typedef struct pair_counter {
+    u32 words, window;
+    pair_output out;
+    u32 written, room; /* keys */
+    counts_sum sum;
+} pair_counter;
+
+static void add_up_keys(vln_context *ctx, pair_counter *c)
 {
-    u64 *tokens = NEW(ctx, u64, n);
-    RUN_ITEMS(ctx, pack_tokens, n, .ids = ids, .opens = opens, .first = first, .window = window,
-              .tokens = tokens);
-    sort_by_key(ctx, &tokens, NULL, n, WORD_SHIFT, WORD_SHIFT + index_bits(words));
-    u32 *offsets = NEW(ctx, u32, n + 1);
-    RUN_ITEMS(ctx, read_reaches, n, .tokens = tokens, .reaches = offsets);
-    u32 events = scan(ctx, offsets, n, "pairs");
-    u64 *keys = NEW(ctx, u64, events);
-    RUN_ITEMS(ctx, write_pairs, n, .ids = ids, .first = first, .tokens = tokens, .offsets = offsets,
-              .keys = keys);
-    RELEASE(ctx, tokens, offsets);
-    sort_by_key(ctx, &keys, NULL, events, 32, 32 + index_bits(words));
-    return counts_from_sorted(ctx, words, words, keys, NULL, events, 32);
+    pair_output out = c->out;
+    sort_by_key(ctx, &out.keys, NULL, c->written, out.repeat_bits,
+                out.repeat_bits + 2 * out.word_bits);
+    sorted_keys sorted = {out.keys, NULL, c->written, out.word_bits, out.repeat_bits};
+    sum_add(ctx, &c->sum, counts_from_sorted(ctx, c->words, c->words, sorted));
+    release(ctx, out.written);
 }
 
-void add_pairs(vln_context *ctx, counts_sum *sum, vln_sequences sentences, u32 words, u32 window)
+static void start_keys(vln_context *ctx, pair_counter *c)
+{
+    c->out.keys = NEW(ctx, u64, c->room);
+    c->out.written = ZEROS(ctx, u32, 1);
+    c->written = 0;
+}
+
+/* `ids` starts at the first of the tokens. */
+static void write_keys(vln_context *ctx, pair_counter *c, const u32 *ids, const u64 *tokens, u32 n)
+{
+    /* A group of many lanes leaves room for another on its processor. */
+    u32 room = (ctx->traits.shared_bytes - 4) / (u32)sizeof(pair_slot);
+    u32 slots = granted_lanes(ctx, PAIR_LANES) > 1 ? LESSER(room, MOST_SLOTS) : room;
+    u32 bits = LESSER(bit_length(slots) - 1, GREATER(bit_length((u64)n * c->window) + 1, 10));
+    u32 step = LESSER((3U << bits) / 8 / c->window, PAIR_LANES);
+    shape size = tiles(ctx, n, step * STEPS_IN_TILE, ((u32)sizeof(pair_slot) << bits) + 4);
+    size.lanes = PAIR_LANES;
+    RUN(ctx, combine_pairs, size, .ids = ids, .tokens = tokens, .n = n, .step = step, .bits = bits,
+        .out = c->out);
+    c->written = read_u32(ctx, c->out.written);
+}
+
+/* Slices ignore sentence ends, so that text with none takes no more memory. */
+static void count_chunk(vln_context *ctx, pair_counter *c, vln_sequences sentences, u32 slice)
+{
+    const u8 *opens = flag_openings(ctx, sentences, VLN_MAX_ITEMS);
+    for (u32 first = 0; first < sentences.length && !failed(ctx); first += slice) {
+        u32 n = LESSER(slice, sentences.length - first);
+        if (n * c->window > c->room - c->written) {
+            add_up_keys(ctx, c);
+            start_keys(ctx, c);
+        }
+        u64 *tokens = NEW(ctx, u64, n);
+        RUN_ITEMS(ctx, pack_tokens, n, .ids = sentences.ids, .opens = opens, .first = first,
+                  .window = c->window, .tokens = tokens);
+        sort_by_key(ctx, &tokens, NULL, n, WORD_SHIFT, WORD_SHIFT + c->out.word_bits);
+        write_keys(ctx, c, sentences.ids + first, tokens, n);
+        release(ctx, tokens);
+    }
+    release(ctx, opens);
+}
+
+vln_counts count_pairs(vln_context *ctx, const vln_sequences *chunks, size_t count, u32 words,
+                       u32 window)
 {
     if (window < 1 || window > VLN_MAX_WINDOW) {
         FAIL(ctx, VLN_ERR_LIMIT, "the window must be from 1 to %d, not %u", VLN_MAX_WINDOW, window);
-        return;
+        return (vln_counts){0};
     }
-    /* Slices ignore sentence ends, so that text with none takes no more memory. */
-    u64 fitting = ctx->traits.scratch_bytes / (2 * sizeof(u64) * window) + 1;
-    u32 slice = (u32)LESSER(fitting, 1U << POSITION_BITS);
-    const u8 *opens = flag_openings(ctx, sentences, VLN_MAX_ITEMS);
-    u32 first = 0;
-    do {
-        u32 n = LESSER(slice, sentences.length - first);
-        sum_add(ctx, sum, count_slice(ctx, sentences.ids, opens, first, n, words, window));
-        first += n;
-    } while (first < sentences.length && !failed(ctx));
-    release(ctx, opens);
+    u64 tokens = 0;
+    for (size_t i = 0; i < count; i++)
+        tokens += chunks[i].length;
+    u32 slice = (u32)LESSER(ctx->traits.scratch_bytes / (2 * sizeof(u64) * window) + 1,
+                            1U << POSITION_BITS);
+    u32 word_bits = index_bits(words);
+    pair_counter c = {.words = words,
+                      .window = window,
+                      .out = {.word_bits = word_bits,
+                              .repeat_bits = LESSER(64 - 2 * word_bits, MOST_REPEAT_BITS)},
+                      .room = (u32)LESSER(tokens, 2 * slice) * window};
+    start_keys(ctx, &c);
+    for (size_t i = 0; i < count; i++) {
+        count_chunk(ctx, &c, chunks[i], slice);
+        stage_progress(ctx, (double)(i + 1) / (double)(count + 1));
+    }
+    add_up_keys(ctx, &c);
+    return sum_finish(ctx, &c.sum);
 }
 
 vln_status vln_count_pairs(vln_context *ctx, const vln_sequences *sentences, uint32_t words,
                            uint32_t window, vln_counts *pairs)
 {
     mark start = call_begin(ctx);
-    counts_sum sum = {0};
-    add_pairs(ctx, &sum, sentences_from_caller(ctx, sentences, words), words, window);
-    vln_counts made = counts_result(ctx, sum_finish(ctx, &sum), on_device(ctx, sentences->start));
+    vln_sequences checked = sentences_from_caller(ctx, sentences, words);
+    vln_counts made = counts_result(ctx, count_pairs(ctx, &checked, 1, words, window),
+                                    on_device(ctx, sentences->start));
     *pairs = call_end(ctx, start) ? (vln_counts){0} : made;
     return ctx->error.status;
 }

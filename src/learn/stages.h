@@ -15,7 +15,9 @@ u8 *flag_openings(vln_context *ctx, vln_sequences sentences, u32 piece);
 /* How many sentences have more than `length` tokens. */
 u32 count_longer(vln_context *ctx, vln_sequences sentences, u32 length);
 
-void add_pairs(vln_context *ctx, counts_sum *sum, vln_sequences sentences, u32 words, u32 window);
+/* Counts the pairs of all the chunks together. */
+vln_counts count_pairs(vln_context *ctx, const vln_sequences *chunks, size_t count, u32 words,
+                       u32 window);
 
 #define SCORE_ARRAYS(scores) (scores).corner, (scores).rest.slots
 score_table tabulate_scores(vln_context *ctx, vln_matrix scores, bool unordered);

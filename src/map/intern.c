@@ -2,23 +2,41 @@
 #include "map/sequences.h"
 #include "primitives/primitives.h"
 
+enum { HOPED_REPEATS = 8, HOPEFUL_PATIENCE = 32, FEW_SPANS = 1 << 16 };
+
+/* Sets where[i] to the cell of span i. Words repeat so often that a table small enough for the
+ * cache usually holds them; if it does not, it soon fills up, and little work is lost. */
+static span_table fill_table(vln_context *ctx, spans all, u32 count, u32 *where)
+{
+    u64 *digests = NEW(ctx, u64, count);
+    RUN_ITEMS(ctx, digest_spans, count, .all = all, .digests = digests);
+    span_table table = {.bits =
+                            bit_length(count)}; /* so no index is all ones, as an empty cell is */
+    for (bool hopeful = count > FEW_SPANS;; hopeful = false) {
+        table.size =
+            hopeful ? count / HOPED_REPEATS : LESSER(count + count / 2 + 1, VLN_MAX_ITEMS + 1);
+        table.patience = hopeful ? HOPEFUL_PATIENCE : table.size;
+        table.cells = NONES(ctx, table.size);
+        u32 *crowded = ZEROS(ctx, u32, 1);
+        RUN(ctx, claim_cells, tiles(ctx, count, TILE, 0), .all = all, .digests = digests,
+            .n = count, .table = table, .where = where, .crowded = crowded);
+        if (!hopeful || !read_u32(ctx, crowded))
+            break;
+    }
+    release(ctx, digests);
+    return table;
+}
+
 vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 *numbers)
 {
     mark start = memory_mark(ctx);
-    u32 cells = count + count / 2 + 1;
-    u32 bits = bit_length(count); /* so that no index is all ones, as an empty cell is */
-    u32 *hashes = NEW(ctx, u32, count);
-    u32 *table = NONES(ctx, cells);
-    u8 *is_first = NEW(ctx, u8, count);
-    RUN_ITEMS(ctx, hash_spans, count, .all = all, .hashes = hashes);
-    RUN_ITEMS(ctx, claim_cells, count, .all = all, .hashes = hashes, .table = table, .cells = cells,
-              .bits = bits, .where = numbers);
-    RUN_ITEMS(ctx, find_firsts, count, .table = table, .bits = bits, .where = numbers,
-              .is_first = is_first);
+    span_table table = fill_table(ctx, all, count, numbers);
+    u8 *is_first = ZEROS(ctx, u8, count);
+    RUN_ITEMS(ctx, flag_firsts, table.size, .table = table, .is_first = is_first);
     selection firsts = compact(ctx, is_first, count);
-    u32 *number_at = hashes;
-    RUN_ITEMS(ctx, number_firsts, firsts.count, .firsts = firsts.index, .number = number_at);
-    renumber(ctx, numbers, count, number_at);
+    RUN_ITEMS(ctx, number_cells, firsts.count, .firsts = firsts.index, .where = numbers,
+              .cells = table.cells);
+    renumber(ctx, numbers, count, table.cells);
     vln_sequences distinct = take_spans(ctx, all, firsts.index, firsts.count);
     KEEP(ctx, start, SEQUENCE_ARRAYS(distinct));
     return distinct;

@@ -4,13 +4,17 @@
 
 enum { SPANS_AHEAD = 16 };
 
-ITEM_KERNEL(hash_spans, PART(spans, all), OUT(u32, hashes))
+/* A span of up to seven bytes is its own digest, with its size on top. Any other has this bit. */
+#define DIGEST_IS_HASH (1UL << 63)
+
+ITEM_KERNEL(digest_spans, PART(spans, all), OUT(u64, digests))
 {
     u64 size = span_bytes(a.all, i);
-    u64 hash = size * 0x9E3779B97F4A7C15UL;
-    for (u64 offset = 0; offset < size; offset += 8)
+    u64 word = size ? span_word(a.all, i, 0) : 0;
+    u64 hash = mix(word + size * 0x9E3779B97F4A7C15UL);
+    for (u64 offset = 8; offset < size; offset += 8)
         hash = mix(hash ^ span_word(a.all, i, offset));
-    a.hashes[i] = (u32)hash;
+    a.digests[i] = size < 8 ? word | size << 56 : hash | DIGEST_IS_HASH;
 }
 
 INLINE bool same_span(spans all, u32 i, u32 j)
@@ -24,43 +28,65 @@ INLINE bool same_span(spans all, u32 i, u32 j)
     return true;
 }
 
-INLINE u32 home_cell(u32 hash, u32 cells)
+/* An index takes the low `bits` of a cell. A search gives up after `patience` cells. */
+#define span_table_FIELDS OUT(u32, cells), VAL(u32, size), VAL(u32, bits), VAL(u32, patience)
+VIEW(span_table);
+
+INLINE u32 home_cell(span_table table, u64 hash)
 {
-    return (u32)((u64)hash * cells >> 32);
+    return (u32)((hash >> 32) * table.size >> 32);
 }
 
-/* Leaves the lowest index of each distinct span in the table, and each span's cell in `where`. */
-ITEM_KERNEL(claim_cells, PART(spans, all), IN(u32, hashes), OUT(u32, table), VAL(u32, cells),
-            VAL(u32, bits), OUT(u32, where))
+INLINE u32 held_index(span_table table, u32 held)
 {
-    if (i + SPANS_AHEAD < a.items)
-        PREFETCH(&a.table[home_cell(a.hashes[i + SPANS_AHEAD], a.cells)]);
-    u32 mine = a.hashes[i] << a.bits | i;
-    u32 cell = home_cell(a.hashes[i], a.cells);
-    for (;; cell = cell + 1 < a.cells ? cell + 1 : 0) {
-        u32 held = global_peek(&a.table[cell]);
-        if (held == NONE)
-            held = global_swap_if(&a.table[cell], NONE, mine);
-        if (held == NONE)
-            break;
-        if ((held ^ mine) >> a.bits == 0 && same_span(a.all, i, held & ((1U << a.bits) - 1))) {
-            if (mine < held)
-                global_min(&a.table[cell], mine);
+    return held & ((1U << table.bits) - 1);
+}
+
+/* Returns the cell that has the span's contents, or NONE. It keeps the lowest index. */
+INLINE u32 claim_cell(span_table table, spans all, GLOBAL const u64 *digests, u32 i)
+{
+    u64 digest = digests[i];
+    u64 hash = mix(digest);
+    u32 mine = (u32)hash << table.bits | i;
+    u32 cell = home_cell(table, hash);
+    for (u32 step = 0; step < table.patience; step++, cell = cell + 1 < table.size ? cell + 1 : 0) {
+        u32 held = global_peek(&table.cells[cell]);
+        if (held == NONE && (held = global_swap_if(&table.cells[cell], NONE, mine)) == NONE)
+            return cell;
+        u32 rival = held_index(table, held);
+        if ((held ^ mine) >> table.bits || digests[rival] != digest ||
+            (digest & DIGEST_IS_HASH && !same_span(all, i, rival)))
+            continue;
+        if (mine < held)
+            global_min(&table.cells[cell], mine);
+        return cell;
+    }
+    return NONE;
+}
+
+KERNEL(claim_cells, PART(spans, all), IN(u64, digests), VAL(u32, n), PART(span_table, table),
+       OUT(u32, where), OUT(u32, crowded))
+{
+    if (group_max(g, LANE == 0 ? global_peek(a.crowded) : 0))
+        return;
+    EACH_IN_TILE (i, TILE, a.n) {
+        if (i + SPANS_AHEAD < a.n)
+            PREFETCH(&a.table.cells[home_cell(a.table, mix(a.digests[i + SPANS_AHEAD]))]);
+        u32 cell = a.where[i] = claim_cell(a.table, a.all, a.digests, i);
+        if (cell == NONE) {
+            global_max(a.crowded, 1);
             break;
         }
     }
-    a.where[i] = cell;
 }
 
-/* Turns each span's cell into the index of its first appearance. */
-ITEM_KERNEL(find_firsts, IN(u32, table), VAL(u32, bits), OUT(u32, where), OUT(u8, is_first))
+ITEM_KERNEL(flag_firsts, PART(span_table, table), OUT(u8, is_first))
 {
-    u32 first = a.table[a.where[i]] & ((1U << a.bits) - 1);
-    a.where[i] = first;
-    a.is_first[i] = first == i;
+    if (a.table.cells[i] != NONE)
+        a.is_first[held_index(a.table, a.table.cells[i])] = 1;
 }
 
-ITEM_KERNEL(number_firsts, IN(u32, firsts), OUT(u32, number))
+ITEM_KERNEL(number_cells, IN(u32, firsts), IN(u32, where), OUT(u32, cells))
 {
-    a.number[a.firsts[i]] = i;
+    a.cells[a.where[a.firsts[i]]] = i;
 }

@@ -101,10 +101,10 @@ vln_status vln_map_list(vln_map *map, uint64_t *keys, uint64_t *values, size_t r
         FAIL(ctx, VLN_ERR_INPUT, "the map has %u entries, but there is room for %zu",
              map->state.size, room);
     map_batch entries = map_entries(ctx, map->state);
-    u64 *sorted_keys = (u64 *)entries.keys;
-    u64 *sorted_values = (u64 *)entries.values;
-    sort_by_key(ctx, &sorted_keys, &sorted_values, entries.count, 0, 64);
-    COPY(ctx, keys, sorted_keys, entries.count);
-    COPY(ctx, values, sorted_values, entries.count);
+    u64 *listed_keys = (u64 *)entries.keys;
+    u64 *listed_values = (u64 *)entries.values;
+    sort_by_key(ctx, &listed_keys, &listed_values, entries.count, 0, 64);
+    COPY(ctx, keys, listed_keys, entries.count);
+    COPY(ctx, values, listed_values, entries.count);
     return call_end(ctx, start);
 }

@@ -68,8 +68,7 @@ vln_sequences concatenate(vln_context *ctx, const vln_sequences *parts, size_t c
     u32 *ids = NEW(ctx, u32, checked_count(ctx, length, "items"));
     vln_sequences all = {.start = start, .ids = ids};
     for (const vln_sequences *part = parts; part < parts + count && !failed(ctx); part++) {
-        RUN_ITEMS(ctx, shift_starts, part->count + 1, .start = part->start, .shift = all.length,
-                  .shifted = start + all.count);
+        add_to_each(ctx, start + all.count, part->start, part->count + 1, all.length);
         COPY(ctx, ids + all.length, part->ids, part->length);
         all.count += part->count;
         all.length += part->length;

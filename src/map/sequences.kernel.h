@@ -22,8 +22,3 @@ ITEM_KERNEL(copy_spans, PART(spans, from), IN(u32, index), IN(u32, start), OUT(u
             ((GLOBAL u32 *)a.bytes)[at] = ((GLOBAL const u32 *)a.from.bytes)[source];
     }
 }
-
-ITEM_KERNEL(shift_starts, IN(u32, start), VAL(u32, shift), OUT(u32, shifted))
-{
-    a.shifted[i] = a.start[i] + a.shift;
-}

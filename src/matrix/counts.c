@@ -2,11 +2,10 @@
 
 #include "matrix/counts.kernel.h"
 
-vln_counts counts_from_sorted(vln_context *ctx, u32 rows, u32 columns, u64 *keys, u64 *amounts,
-                              u32 n, u32 split)
+vln_counts counts_from_sorted(vln_context *ctx, u32 rows, u32 columns, sorted_keys sorted)
 {
-    reduction r = reduce_by_key(ctx, keys, amounts, n, split);
-    RELEASE(ctx, keys, amounts);
+    reduction r = reduce_by_key(ctx, sorted);
+    RELEASE(ctx, sorted.keys, sorted.values);
     return (vln_counts){rows, columns, r.count, r.high, r.low, r.sum};
 }
 
@@ -14,7 +13,7 @@ vln_counts counts_from_keys(vln_context *ctx, u32 rows, u32 columns, u64 *keys, 
 {
     u32 split = index_bits(columns);
     sort_by_key(ctx, &keys, amounts ? &amounts : NULL, n, 0, split + index_bits(rows));
-    return counts_from_sorted(ctx, rows, columns, keys, amounts, n, split);
+    return counts_from_sorted(ctx, rows, columns, (sorted_keys){keys, amounts, n, split});
 }
 
 /* Sorts by the row, and by the column's bits from `low` up. */
@@ -26,7 +25,8 @@ static vln_counts sort_entries(vln_context *ctx, vln_counts m, u32 low)
     RUN_ITEMS(ctx, pack_entries, m.entries, .high = m.row, .low = m.column, .count = m.count,
               .split = split, .keys = keys, .amounts = amounts);
     sort_by_key(ctx, &keys, &amounts, m.entries, low, split + index_bits(m.rows));
-    return counts_from_sorted(ctx, m.rows, m.columns, keys, amounts, m.entries, split);
+    return counts_from_sorted(ctx, m.rows, m.columns,
+                              (sorted_keys){keys, amounts, m.entries, split});
 }
 
 vln_counts counts_tidy(vln_context *ctx, vln_counts any)
@@ -61,7 +61,7 @@ vln_counts counts_add(vln_context *ctx, vln_counts a, vln_counts b)
     RUN(ctx, merge_entries, tiles(ctx, n, MERGE_TILE, 0), .left = ENTRIES_OF(a),
         .left_count = a.count, .right = ENTRIES_OF(b), .right_count = b.count, .keys = keys,
         .amounts = amounts);
-    return counts_from_sorted(ctx, a.rows, a.columns, keys, amounts, n, 32);
+    return counts_from_sorted(ctx, a.rows, a.columns, (sorted_keys){keys, amounts, n, 32});
 }
 
 u32 count_rows(vln_context *ctx, vln_counts m)

@@ -12,9 +12,8 @@
  * them and `amounts`, which may be null for ones. */
 vln_counts counts_from_keys(vln_context *ctx, u32 rows, u32 columns, u64 *keys, u64 *amounts,
                             u32 n);
-/* The same for keys that are sorted and split at bit `split`. */
-vln_counts counts_from_sorted(vln_context *ctx, u32 rows, u32 columns, u64 *keys, u64 *amounts,
-                              u32 n, u32 split);
+/* The same for keys that are sorted, whose two parts are the row and the column. */
+vln_counts counts_from_sorted(vln_context *ctx, u32 rows, u32 columns, sorted_keys sorted);
 /* Puts any entries in order, and sums the repeats. */
 vln_counts counts_tidy(vln_context *ctx, vln_counts any);
 vln_counts counts_select(vln_context *ctx, vln_counts m, const u8 *flags);

@@ -27,6 +27,9 @@ u32 *gather(vln_context *ctx, const u32 *values, const u32 *index, u32 n);
 /* The same, written over `index`. */
 void renumber(vln_context *ctx, u32 *index, u32 n, const u32 *values);
 
+/* from[i] + amount for each i. The arrays may be the same. */
+void add_to_each(vln_context *ctx, u32 *to, const u32 *from, u32 n, u32 amount);
+
 /* Sorts stably by bits [low, high) of the keys. `values` may be null. The arrays must be whole
  * allocations, and may be replaced by new ones. */
 void sort_by_key(vln_context *ctx, u64 **keys, u64 **values, u32 n, u32 low, u32 high);
@@ -38,8 +41,14 @@ typedef struct reduction {
     u32 count;
 } reduction;
 
-/* Keys must be sorted, and are split at bit `split`. Null values count as ones. */
-reduction reduce_by_key(vln_context *ctx, const u64 *keys, const u64 *values, u32 n, u32 split);
+/* Each key is a high part, a low part of `low_bits`, and `repeat_bits` that are not sorted by.
+ * If `values` is null, a key's value is one more than the number in those last bits. */
+typedef struct sorted_keys {
+    const u64 *keys, *values;
+    u32 count, low_bits, repeat_bits;
+} sorted_keys;
+
+reduction reduce_by_key(vln_context *ctx, sorted_keys sorted);
 
 /* Adds amounts[i], or 1 if `amounts` is null, to sums[bin[i]]. */
 void histogram(vln_context *ctx, u64 *sums, u32 bins, const u32 *bin, const u64 *amounts, u32 n);

@@ -1,15 +1,16 @@
 #include "primitives/primitives.h"
 #include "primitives/reduce.kernel.h"
 
-reduction reduce_by_key(vln_context *ctx, const u64 *keys, const u64 *values, u32 n, u32 split)
+reduction reduce_by_key(vln_context *ctx, sorted_keys sorted)
 {
-    selection runs = find_runs(ctx, keys, n, 0);
+    selection runs = find_runs(ctx, sorted.keys, sorted.count, sorted.repeat_bits);
     reduction out = {.count = runs.count};
     out.high = NEW(ctx, u32, out.count);
     out.low = NEW(ctx, u32, out.count);
     out.sum = NEW(ctx, u64, out.count);
-    RUN_ITEMS(ctx, sum_runs, out.count, .keys = keys, .values = values, .runs = runs.index,
-              .split = split, .high = out.high, .low = out.low, .sums = out.sum);
+    RUN_ITEMS(ctx, sum_runs, out.count, .keys = sorted.keys, .values = sorted.values,
+              .runs = runs.index, .low_bits = sorted.low_bits, .repeat_bits = sorted.repeat_bits,
+              .high = out.high, .low = out.low, .sums = out.sum);
     release(ctx, runs.index);
     return out;
 }

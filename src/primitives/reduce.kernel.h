@@ -2,17 +2,17 @@
 
 enum { HISTOGRAM_STEP = 2048 };
 
-ITEM_KERNEL(sum_runs, IN(u64, keys), IN(u64, values), IN(u32, runs), VAL(u32, split),
-            OUT(u32, high), OUT(u32, low), OUT(u64, sums))
+ITEM_KERNEL(sum_runs, IN(u64, keys), IN(u64, values), IN(u32, runs), VAL(u32, low_bits),
+            VAL(u32, repeat_bits), OUT(u32, high), OUT(u32, low), OUT(u64, sums))
 {
     u32 begin = a.runs[i];
     u32 end = a.runs[i + 1];
-    u64 key = a.keys[begin];
+    u64 key = a.keys[begin] >> a.repeat_bits;
     u64 sum = a.values ? 0 : end - begin;
-    for (u32 at = begin; a.values && at < end; at++)
-        sum += a.values[at];
-    a.high[i] = (u32)(key >> a.split);
-    a.low[i] = (u32)(key & ((1UL << a.split) - 1));
+    for (u32 at = begin; (a.values || a.repeat_bits) && at < end; at++)
+        sum += a.values ? a.values[at] : a.keys[at] & ((1UL << a.repeat_bits) - 1);
+    a.high[i] = (u32)(key >> a.low_bits);
+    a.low[i] = (u32)(key & ((1UL << a.low_bits) - 1));
     a.sums[i] = sum;
 }
 

@@ -37,6 +37,11 @@ void renumber(vln_context *ctx, u32 *index, u32 n, const u32 *values)
     RUN_ITEMS(ctx, gather_items, n, .values = values, .index = index, .out = index);
 }
 
+void add_to_each(vln_context *ctx, u32 *to, const u32 *from, u32 n, u32 amount)
+{
+    RUN_ITEMS(ctx, shift_items, n, .from = from, .amount = amount, .to = to);
+}
+
 u32 *find_starts(vln_context *ctx, const u32 *sorted, u32 n, u32 bins)
 {
     u32 *starts = NONES(ctx, bins + 1ULL);

@@ -52,6 +52,11 @@ ITEM_KERNEL(gather_items, IN(u32, values), IN(u32, index), OUT(u32, out))
     a.out[i] = a.values[a.index[i]];
 }
 
+ITEM_KERNEL(shift_items, IN(u32, from), VAL(u32, amount), OUT(u32, to))
+{
+    a.to[i] = a.from[i] + a.amount;
+}
+
 /* Leaves long gaps to search_starts, so that no lane has to fill one alone. */
 ITEM_KERNEL(fill_starts, IN(u32, sorted), OUT(u32, starts))
 {

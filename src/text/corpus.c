@@ -4,14 +4,16 @@
 #include "text/tokens.h"
 #include "text/unicode.h"
 
+enum { SCRATCH_PER_TOKEN = 100 /* about what the later stages need */ };
+
+/* Text comes in batches, which are joined into chunks. Until the end, ids number spellings. */
 typedef struct builder {
     vln_context *ctx;
     vln_text_options options;
     const u8 *kinds;
     spellings spellings;
-    buffer chunks;          /* of vln_sequences, whose ids number the chunk's own spellings */
-    buffer first_spellings; /* of u32, one a chunk */
-    u64 tokens, sentences;
+    buffer batches, chunks; /* of vln_sequences */
+    u64 tokens, batched_tokens, sentences;
 } builder;
 
 static builder start_builder(vln_context *ctx, const vln_text_options *options)
@@ -24,8 +26,19 @@ static builder start_builder(vln_context *ctx, const vln_text_options *options)
     return b;
 }
 
-/* A chunk_consumer. Unless the chunk is the last, its last sentence may be unfinished. */
-static u32 add_chunk(void *user, const char *bytes, u32 size, bool last)
+static void join_batches(builder *b)
+{
+    const vln_sequences *batches = ITEMS(b->batches, vln_sequences);
+    size_t count = ITEM_COUNT(b->batches, vln_sequences);
+    vln_sequences chunk = count == 1 ? batches[0] : concatenate(b->ctx, batches, count);
+    for (size_t i = 0; count > 1 && i < count; i++)
+        RELEASE(b->ctx, SEQUENCE_ARRAYS(batches[i]));
+    buffer_append(&b->chunks, &chunk, sizeof chunk, &b->ctx->error);
+    b->batches.size = b->batched_tokens = 0;
+}
+
+/* A batch_consumer. Unless the batch is the last, its last sentence may be unfinished. */
+static u32 add_batch(void *user, const char *bytes, u32 size, bool last)
 {
     builder *b = user;
     vln_context *ctx = b->ctx;
@@ -44,12 +57,16 @@ static u32 add_chunk(void *user, const char *bytes, u32 size, bool last)
     histogram(ctx, counts, found.count, ids, NULL, count);
     u32 first = add_spellings(ctx, &b->spellings, found, counts, &b->options);
 
-    vln_sequences chunk = {sentences.count, count, sentences.index, NULL, ids};
-    buffer_append(&b->chunks, &chunk, sizeof chunk, &ctx->error);
-    buffer_append(&b->first_spellings, &first, sizeof first, &ctx->error);
-    b->tokens += chunk.length;
-    b->sentences += chunk.count;
-    KEEP(ctx, start, chunk.start, chunk.ids);
+    add_to_each(ctx, ids, ids, count, first);
+
+    vln_sequences batch = {sentences.count, count, sentences.index, NULL, ids};
+    KEEP(ctx, start, batch.start, batch.ids);
+    if (b->batched_tokens > ctx->traits.scratch_bytes / SCRATCH_PER_TOKEN)
+        join_batches(b);
+    buffer_append(&b->batches, &batch, sizeof batch, &ctx->error);
+    b->batched_tokens += batch.length;
+    b->tokens += batch.length;
+    b->sentences += batch.count;
     return size;
 }
 
@@ -57,18 +74,18 @@ static u32 add_chunk(void *user, const char *bytes, u32 size, bool last)
 static corpus finish(builder *b)
 {
     vln_context *ctx = b->ctx;
+    join_batches(b);
     size_t count = ITEM_COUNT(b->chunks, vln_sequences);
     corpus made = {make_vocabulary(ctx, &b->spellings, b->tokens),
                    HOST_NEW(ctx, vln_sequences, count), 0, b->tokens, b->sentences};
     for (size_t i = 0; i < count && !failed(ctx); i++) {
         vln_sequences chunk = made.chunks[i] = ITEMS(b->chunks, vln_sequences)[i];
-        renumber(ctx, (u32 *)chunk.ids, chunk.length,
-                 made.vocabulary.word_of + ITEMS(b->first_spellings, u32)[i]);
+        renumber(ctx, (u32 *)chunk.ids, chunk.length, made.vocabulary.word_of);
     }
     made.chunk_count = failed(ctx) ? 0 : count;
     spellings_free(&b->spellings);
     buffer_free(&b->chunks);
-    buffer_free(&b->first_spellings);
+    buffer_free(&b->batches);
     b->tokens = b->sentences = 0;
     return made;
 }
@@ -77,11 +94,11 @@ corpus read_corpus(vln_context *ctx, const char *const *paths, size_t count,
                    const vln_text_options *options)
 {
     builder b = start_builder(ctx, options);
-    read_chunks(ctx, paths, count, &b.options, add_chunk, &b);
+    read_batches(ctx, paths, count, &b.options, add_batch, &b);
     return finish(&b);
 }
 
-/* Finishes a builder that holds one chunk. */
+/* Finishes a builder that holds one batch. */
 static vln_corpus corpus_result(builder *b, bool stay)
 {
     corpus made = finish(b);
@@ -105,7 +122,7 @@ vln_status vln_tokenize(vln_context *ctx, const char *text, size_t bytes,
 {
     mark start = call_begin(ctx);
     builder b = start_builder(ctx, options);
-    add_chunk(&b, text, checked_count(ctx, bytes, "bytes of text"), true);
+    add_batch(&b, text, checked_count(ctx, bytes, "bytes of text"), true);
     vln_corpus made = corpus_result(&b, on_device(ctx, text));
     *tokens = call_end(ctx, start) ? (vln_corpus){0} : made;
     return ctx->error.status;
@@ -117,12 +134,12 @@ typedef struct visiting {
     void *user;
 } visiting;
 
-static u32 visit_chunk(void *user, const char *bytes, u32 size, bool last)
+static u32 visit_batch(void *user, const char *bytes, u32 size, bool last)
 {
     visiting *v = user;
     vln_context *ctx = v->builder.ctx;
     mark start = memory_mark(ctx);
-    u32 used = add_chunk(&v->builder, bytes, size, last);
+    u32 used = add_batch(&v->builder, bytes, size, last);
     vln_corpus part = corpus_result(&v->builder, false);
     if (!failed(ctx) && part.sentences.count) {
         used = v->visit(v->user, &part) ? used : NONE;
@@ -140,7 +157,7 @@ vln_status vln_tokenize_files(vln_context *ctx, const char *const *paths, size_t
     mark start = call_begin(ctx);
     visiting v = {start_builder(ctx, options), visit, user};
     stage_begin(ctx, "tokenise", 0);
-    read_chunks(ctx, paths, count, &v.builder.options, visit_chunk, &v);
+    read_batches(ctx, paths, count, &v.builder.options, visit_batch, &v);
     stage_begin(ctx, NULL, 0);
     return call_end(ctx, start);
 }

@@ -6,7 +6,7 @@
 #include <valence/files.h>
 
 enum {
-    SCRATCH_PER_BYTE = 20, /* about what the stages need for each byte of a chunk */
+    SCRATCH_PER_BYTE = 20, /* about what the tokeniser needs for each byte of text */
     READ_BYTES = 256 << 10,
     LONGEST_SENTENCE = 1 << 30,
 };
@@ -14,10 +14,10 @@ enum {
 typedef struct reader {
     vln_context *ctx;
     const vln_text_options *options;
-    chunk_consumer *consume;
+    batch_consumer *consume;
     void *user;
     buffer text;
-    size_t chunk_bytes, wanted;
+    size_t batch_bytes, wanted;
     u64 done, total; /* bytes on disk */
     size_t files;
 } reader;
@@ -29,7 +29,7 @@ static bool hand_over(reader *r, const char *name, bool last)
         return false;
     buffer_drop_front(&r->text, used);
     /* An unfinished sentence is read again, so doubling keeps a long one linear. */
-    r->wanted = GREATER(r->chunk_bytes, LESSER(2 * r->text.size, LONGEST_SENTENCE));
+    r->wanted = GREATER(r->batch_bytes, LESSER(2 * r->text.size, LONGEST_SENTENCE));
     return r->text.size < LONGEST_SENTENCE ||
            FAIL(r->ctx, VLN_ERR_LIMIT, "%s: a sentence is longer than the limit of 1 GiB", name);
 }
@@ -37,7 +37,7 @@ static bool hand_over(reader *r, const char *name, bool last)
 static bool read_input(reader *r, input *in, bool may_be_empty)
 {
     bool empty = true;
-    for (size_t before = r->text.size; input_read(in, &r->text, LESSER(r->chunk_bytes, READ_BYTES));
+    for (size_t before = r->text.size; input_read(in, &r->text, LESSER(r->batch_bytes, READ_BYTES));
          before = r->text.size) {
         empty &= r->text.size == before;
         if (r->text.size < r->wanted)
@@ -72,11 +72,12 @@ static bool read_file(void *user, const found_file *file)
     return going;
 }
 
-void read_chunks(vln_context *ctx, const char *const *paths, size_t count,
-                 const vln_text_options *options, chunk_consumer *consume, void *user)
+void read_batches(vln_context *ctx, const char *const *paths, size_t count,
+                  const vln_text_options *options, batch_consumer *consume, void *user)
 {
     reader r = {ctx, options, consume, user, .total = vln_text_bytes(paths, count)};
-    r.wanted = r.chunk_bytes = ctx->traits.scratch_bytes / SCRATCH_PER_BYTE + 1;
+    r.wanted = r.batch_bytes =
+        LESSER(ctx->traits.scratch_bytes / SCRATCH_PER_BYTE + 1, ctx->traits.batch_bytes);
     bool going = count || FAIL(ctx, VLN_ERR_INPUT, "no text was given");
     for (size_t i = 0; i < count && going; i++) {
         r.files = 0;

@@ -7,7 +7,7 @@
 #include <valence/text.h>
 
 /* Normalised spellings on the host. One word may have many: "The", "the", and both again for each
- * chunk. Only these are normalised, never the text. */
+ * batch. Only these are normalised, never the text. */
 typedef struct spellings {
     buffer bytes, starts, counts;
 } spellings;
