@@ -1,0 +1,9 @@
+file(GLOB BENCH_SOURCES CONFIGURE_DEPENDS *.c)
+add_executable(bench ${BENCH_SOURCES})
+target_link_libraries(bench PRIVATE core)
+
+if(VALENCE_CUDA)
+  target_sources(bench PRIVATE peers.cu)
+  target_compile_definitions(bench PRIVATE WITH_PEERS)
+  target_link_libraries(bench PRIVATE CUDA::cusparse)
+endif()

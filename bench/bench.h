@@ -1,0 +1,77 @@
+/* What the rows of the benchmark share. Any failure but that of a check ends the program. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "peers.h"
+
+#include <valence/valence.h>
+
+typedef uint32_t u32;
+typedef uint64_t u64;
+
+enum { WINDOW = 6, MOST_HOST_ARRAYS = 32 };
+
+/* Each stage's result in host memory, made when a row first asks for it. */
+typedef struct inputs {
+    vln_context *ctx;
+    const char *path;
+    char *text;
+    vln_corpus corpus;
+    vln_matrix scores;
+    vln_edges edges;
+    vln_sections sections;
+} inputs;
+
+const char *text_of(inputs *in);
+const vln_corpus *corpus_of(inputs *in);
+const vln_matrix *scores_of(inputs *in);
+const vln_edges *edges_of(inputs *in);
+const vln_sections *sections_of(inputs *in);
+
+/* One row of the table. It has a context of its own, and its arrays are freed when it ends. */
+typedef struct row {
+    int repeats, map_bits;
+    bool checks, peers;
+    inputs *in;
+    vln_context *ctx;
+    void *host_arrays[MOST_HOST_ARRAYS];
+    size_t host_array_count;
+
+    timing time;
+    char size[160];
+    double work; /* of one run, in billions of `unit` */
+    const char *unit;
+    peer peer;
+    bool right;
+} row;
+
+typedef void row_function(row *r);
+row_function map_insert_row, map_batches_row, map_find_row, map_absent_row, map_count_row,
+    tokenise_lines_row, tokenise_prose_row, pairs_row, trees_row, sections_row,
+    cosine_disjuncts_row, cosine_connectors_row;
+
+/* Exits with the context's message if `status` is a failure. */
+void must(const vln_context *ctx, vln_status status);
+vln_context *open_context(const vln_options *options);
+void describe(row *r, double work, const char *unit, const char *size_format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* Times a call that returns a status. `reset` comes before each run, and is not timed. */
+#define MEASURE(r, reset, call)            \
+    while ((r)->time.runs <= (r)->repeats) \
+    (reset), TIME(&(r)->time, must((r)->ctx, call))
+
+/* Arrays that last as long as the row. */
+void *host_zeros(row *r, size_t bytes);
+void *device_array(row *r, size_t bytes);
+void *to_device(row *r, const void *array, size_t bytes);
+void *to_host(row *r, const void *array, size_t bytes);
+void free_arrays(row *r);
+
+typedef void *mover(row *r, const void *array, size_t bytes);
+vln_sequences move_sequences(row *r, mover *move, vln_sequences s);
+vln_counts move_counts(row *r, mover *move, vln_counts c);
+vln_matrix move_matrix(row *r, mover *move, vln_matrix m);
+vln_edges move_edges(row *r, mover *move, vln_edges e);
+
+#endif

@@ -1,0 +1,168 @@
+/* Runs the chosen rows, and prints them as a Markdown table. */
+#include "bench.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MISUSE = 2, DEFAULT_REPEATS = 5, GPU_MAP_BITS = 27, CPU_MAP_BITS = 24 };
+
+typedef struct row_spec {
+    const char *name;
+    row_function *run;
+    u64 memory_limit;
+} row_spec;
+
+static const row_spec specs[] = {
+    {"map-insert", map_insert_row},
+    {"map-batches", map_batches_row},
+    {"map-find", map_find_row},
+    {"map-absent", map_absent_row},
+    {"map-count", map_count_row},
+    {"tokenise-lines", tokenise_lines_row},
+    {"tokenise-prose", tokenise_prose_row},
+    {"pairs", pairs_row},
+    {"trees", trees_row},
+    {"sections", sections_row},
+    {"cosine-disjuncts", cosine_disjuncts_row},
+    {"cosine-connectors", cosine_connectors_row, 2000000000},
+};
+
+enum { ROW_COUNT = sizeof specs / sizeof *specs };
+
+void must(const vln_context *ctx, vln_status status)
+{
+    if (status)
+        errx(EXIT_FAILURE, "%s", vln_message(ctx));
+}
+
+vln_context *open_context(const vln_options *options)
+{
+    vln_context *ctx = NULL;
+    vln_status status = vln_open(options, &ctx);
+    must(ctx, status);
+    return ctx;
+}
+
+void describe(row *r, double work, const char *unit, const char *size_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, size_format);
+    vsnprintf(r->size, sizeof r->size, size_format, arguments);
+    va_end(arguments);
+    r->work = work / 1e9;
+    r->unit = unit;
+}
+
+static _Noreturn void usage(void)
+{
+    fputs("Usage: bench [OPTION...] CORPUS [ROW...]\n"
+          "CORPUS is as `valence tokenize` writes it. VALENCE_DEVICE chooses the device.\n"
+          "  --repeats N   timed runs after the warm-up, 1 to 1000 (5)\n"
+          "  --map-bits N  the map gets 2^N keys, 4 to 30 (27 on a GPU, 24 on the CPU)\n"
+          "  --no-checks   do not check the results\n"
+          "  --no-peers    do not run CUB and cuSPARSE\n"
+          "A ROW is the start of any of:\n",
+          stderr);
+    for (size_t i = 0; i < ROW_COUNT; i++)
+        fprintf(stderr, "  %s\n", specs[i].name);
+    exit(MISUSE);
+}
+
+static int parse_number(const char *text, int least, int most)
+{
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    if (*end || number < least || number > most)
+        usage();
+    return (int)number;
+}
+
+static row parse_options(int argc, char **argv)
+{
+    static const struct option known[] = {{"repeats", required_argument, NULL, 'r'},
+                                          {"map-bits", required_argument, NULL, 'm'},
+                                          {"no-checks", no_argument, NULL, 'c'},
+                                          {"no-peers", no_argument, NULL, 'p'},
+                                          {0}};
+    row blank = {.repeats = DEFAULT_REPEATS, .checks = true, .peers = true};
+    for (int code = 0; (code = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+        if (code == 'r')
+            blank.repeats = parse_number(optarg, 1, MOST_REPEATS);
+        else if (code == 'm')
+            blank.map_bits = parse_number(optarg, 4, 30);
+        else if (code == 'c')
+            blank.checks = false;
+        else if (code == 'p')
+            blank.peers = false;
+        else
+            usage();
+    }
+    if (optind == argc)
+        usage();
+    return blank;
+}
+
+/* A bit for each row whose name starts with one of the prefixes. */
+static u64 choose_rows(char **prefixes)
+{
+    u64 chosen = *prefixes ? 0 : UINT64_MAX;
+    for (; *prefixes; prefixes++) {
+        u64 matches = 0;
+        for (size_t i = 0; i < ROW_COUNT; i++)
+            matches |= (u64)(strncmp(specs[i].name, *prefixes, strlen(*prefixes)) == 0) << i;
+        if (!matches)
+            usage();
+        chosen |= matches;
+    }
+    return chosen;
+}
+
+static void print_row(const char *name, const row *r)
+{
+    const timing *own = &r->time, *other = &r->peer.time;
+    double ms = median_ms(own);
+    printf("| %s | %s | %.2f | %.2f-%.2f | %.3g %s/s | %s ", name, r->size, ms, own->ms[1],
+           own->ms[own->runs - 1], 1e3 * r->work / ms, r->unit, r->peer.name);
+    if (other->runs)
+        printf("| %.2f | %.2fx ", median_ms(other), median_ms(other) / ms);
+    else
+        printf("| | ");
+    printf("| %s |\n", !r->checks ? "skipped" : r->right ? "ok" : "FAILED");
+}
+
+static bool run_row(const row_spec *spec, row r)
+{
+    r.ctx = open_context(&(vln_options){.memory_limit = spec->memory_limit});
+    spec->run(&r);
+    print_row(spec->name, &r);
+    free_arrays(&r);
+    return r.right || !r.checks;
+}
+
+int main(int argc, char **argv)
+{
+    row blank = parse_options(argc, argv);
+    u64 chosen = choose_rows(argv + optind + 1);
+    inputs in = {open_context(NULL), argv[optind]};
+    const vln_device_info *device = vln_device(in.ctx);
+    blank.in = &in;
+    blank.peers = blank.peers && strncmp(device->id, "cuda", strlen("cuda")) == 0;
+    if (!blank.map_bits)
+        blank.map_bits = device->is_gpu ? GPU_MAP_BITS : CPU_MAP_BITS;
+
+    setlinebuf(stdout);
+    printf("On %s (%s). The ratio is the peer's time over Valence's.\n\n"
+           "| row | size | median ms | spread | rate | peer | peer ms | ratio | check |\n"
+           "|---|---|--:|--:|--:|---|--:|--:|---|\n",
+           device->id, device->name);
+    bool right = true;
+    for (size_t i = 0; i < ROW_COUNT; i++)
+        if (chosen >> i & 1)
+            right &= run_row(&specs[i], blank);
+    vln_close(in.ctx);
+    return right ? EXIT_SUCCESS : EXIT_FAILURE;
+}
