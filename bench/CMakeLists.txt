@@ -4,6 +4,5 @@ target_link_libraries(bench PRIVATE core)
 
 if(VALENCE_CUDA)
   target_sources(bench PRIVATE peers.cu)
-  target_compile_definitions(bench PRIVATE WITH_PEERS)
   target_link_libraries(bench PRIVATE CUDA::cusparse)
 endif()

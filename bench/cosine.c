@@ -118,7 +118,7 @@ static peer multiply_by_transpose(row *r, const vectors *v, vln_matrix on_device
                       .value = to_device(r, value, m.entries * sizeof(float))};
     for (u32 column = 0; column < m.columns; column++)
         unit.cosine_sum += column_sum[column] * column_sum[column];
-    return PEER(r, cusparse_cosines, &unit);
+    return cusparse_cosines(r->repeats, &unit);
 }
 
 static void measure_cosine(row *r, const vln_counts *counts)

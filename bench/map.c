@@ -116,7 +116,7 @@ static void measure_insert(row *r, u32 batches)
     MEASURE(r, renew(r, &map), insert_batches(map, keys, values, n, n / batches));
     describe(r, n, "G keys", "%u x %u keys", batches, n / batches);
     if (r->peers)
-        r->peer = PEER(r, cub_sort_pairs, keys, values, n);
+        r->peer = cub_sort_pairs(r->repeats, keys, values, n);
     if (r->checks) {
         u64 *found = to_device(r, keys, n * sizeof(u64));
         must(r->ctx, vln_map_find(map, keys, n, found, NULL));
@@ -184,5 +184,5 @@ void map_count_row(row *r)
     describe(r, n, "G keys", "%u keys, %u distinct", n, distinct);
     r->right = r->checks && zipf_counts_match(r, map);
     if (r->peers)
-        r->peer = PEER(r, cub_count, keys, n, 64, distinct);
+        r->peer = cub_count(r->repeats, keys, n, 64, distinct);
 }

@@ -42,8 +42,8 @@ static peer sort_and_count(row *r, vln_sequences text, const u32 *start, vln_cou
             for (u32 right = left + 1; right < window_end(text, s, left); right++)
                 keys[at++] = text.ids[left] * words + text.ids[right];
     int bits = 64 - __builtin_clzll((words * words - 1) | 1);
-    return PEER(r, cub_count, to_device(r, keys, events * sizeof(u64)), events, bits,
-                pairs.entries);
+    return cub_count(r->repeats, to_device(r, keys, events * sizeof(u64)), events, bits,
+                     pairs.entries);
 }
 
 void pairs_row(row *r)

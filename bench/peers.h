@@ -19,16 +19,13 @@ typedef struct unit_rows {
     double cosine_sum; /* over every two rows, to tell a right product from a wrong one */
 } unit_rows;
 
-peer cub_sort_pairs(int repeats, const uint64_t *keys, const uint64_t *values, uint32_t n);
-/* Sorts on the low `bits`, and counts runs. Fails unless it finds `distinct` of them. */
-peer cub_count(int repeats, const uint64_t *keys, uint32_t n, int bits, uint32_t distinct);
-/* Multiplies a matrix by its transpose, which is made beforehand. Picks no neighbours. */
-peer cusparse_cosines(int repeats, const unit_rows *m);
+/* A build without CUDA has no peers, and no CUDA device on which they would be called. */
+#define PEER __attribute__((weak)) peer
 
-#ifdef WITH_PEERS
-#define PEER(r, call, ...) call((r)->repeats, __VA_ARGS__)
-#else
-#define PEER(r, call, ...) ((void)sizeof call((r)->repeats, __VA_ARGS__), (peer){0})
-#endif
+PEER cub_sort_pairs(int repeats, const uint64_t *keys, const uint64_t *values, uint32_t n);
+/* Sorts on the low `bits`, and counts runs. Fails unless it finds `distinct` of them. */
+PEER cub_count(int repeats, const uint64_t *keys, uint32_t n, int bits, uint32_t distinct);
+/* Multiplies a matrix by its transpose, which is made beforehand. Picks no neighbours. */
+PEER cusparse_cosines(int repeats, const unit_rows *m);
 
 #endif
