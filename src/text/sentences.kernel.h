@@ -30,6 +30,13 @@ INLINE bool is_closer(u32 kind)
     return kind == KIND_CLOSER || kind == KIND_APOSTROPHE;
 }
 
+/* French sets a space before a closing guillemet. Where that sign opens, no space follows it. */
+INLINE bool is_spaced_guillemet(utf8 text, spans tokens, u32 t)
+{
+    u32 at = tokens.begin[t];
+    return text.bytes[at] == 0xC2 && text.bytes[at + 1] == 0xBB && is_space(kind_at(text, at + 2));
+}
+
 INLINE bool cannot_open(u32 kind)
 {
     return kind == KIND_STOP || kind == KIND_WIDE_STOP || kind == KIND_PERIOD || kind == KIND_COMMA;
@@ -68,13 +75,16 @@ INLINE bool follows_full_stop(utf8 text, spans tokens, prose rules, u32 t)
 {
     u32 last = t - 1;
     u32 stop = kind_at(text, tokens.begin[last]);
-    while (is_closer(stop) && t - last <= MOST_CLOSERS && touches_previous(tokens, last))
+    while (is_closer(stop) && t - last <= MOST_CLOSERS && last &&
+           (touches_previous(tokens, last) || is_spaced_guillemet(text, tokens, last)))
         stop = kind_at(text, tokens.begin[--last]);
     if (stop < KIND_STOP || stop > KIND_PERIOD || stop == KIND_HYPHEN)
         return false;
     u32 next = kind_at(text, tokens.begin[t]);
-    if (cannot_open(next))
+    if (cannot_open(next) || is_spaced_guillemet(text, tokens, t))
         return false;
+    if (stop == KIND_PERIOD && text.bytes[tokens.begin[last]] != '.')
+        stop = KIND_WIDE_STOP; /* the fullwidth period, once it is known not to join digits */
     if (touches_previous(tokens, t))
         return stop == KIND_WIDE_STOP && !is_closer(next);
     if (stop == KIND_ELLIPSIS || (stop == KIND_PERIOD && span_bytes(tokens, last) > 1))

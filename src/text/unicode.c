@@ -24,8 +24,10 @@ static const code_range exceptions[] = {
     {0x201E, 0x201E, KIND_CLOSER},
     {',', ',', KIND_COMMA},
     {':', ':', KIND_COMMA},
+    {0x66B, 0x66C, KIND_COMMA}, /* Arabic decimal and thousands separators */
     {'-', '-', KIND_HYPHEN},
     {'.', '.', KIND_PERIOD},
+    {0xFF0E, 0xFF0E, KIND_PERIOD}, /* fullwidth */
     {0x2026, 0x2026, KIND_ELLIPSIS},
     {'!', '!', KIND_STOP},
     {'?', '?', KIND_STOP},
@@ -47,7 +49,6 @@ static const code_range exceptions[] = {
     {0x17D4, 0x17D5, KIND_WIDE_STOP}, /* Khmer */
     {0x3002, 0x3002, KIND_WIDE_STOP}, /* Chinese and Japanese */
     {0xFF01, 0xFF01, KIND_WIDE_STOP},
-    {0xFF0E, 0xFF0E, KIND_WIDE_STOP},
     {0xFF1F, 0xFF1F, KIND_WIDE_STOP},
     {0xFF61, 0xFF61, KIND_WIDE_STOP},
     {0xAD, 0xAD, KIND_MARK}, /* soft hyphen */
