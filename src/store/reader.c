@@ -1,6 +1,8 @@
 #include "store/reader.h"
 
-#include <errno.h>
+#include "base/paths.h"
+#include "base/stream.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -25,22 +27,49 @@ static bool fail_column(column c, const char *what)
 static bool map_file(store *s)
 {
     struct stat about;
-    int descriptor = open(s->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0 || fstat(descriptor, &about) != 0) {
+    int descriptor = open(s->path, O_RDONLY | O_CLOEXEC);
+    void *bytes = MAP_FAILED;
+    if (descriptor >= 0 && fstat(descriptor, &about) == 0)
+        bytes = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED) {
         fail_system(s->error, s->path);
-    } else if (!S_ISREG(about.st_mode) || !about.st_size) {
-        fail(s->error, VLN_ERR_FORMAT, "%s is %s, not a .vln file", s->path,
-             S_ISDIR(about.st_mode)   ? "a folder"
-             : S_ISREG(about.st_mode) ? "empty"
-                                      : "a stream");
     } else {
+        s->bytes = bytes;
         s->size = (u64)about.st_size;
-        void *bytes = mmap(NULL, s->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-        s->bytes = bytes != MAP_FAILED || fail_system(s->error, s->path) ? bytes : NULL;
     }
     if (descriptor >= 0)
         close(descriptor);
-    return s->bytes != NULL;
+    return bytes != MAP_FAILED;
+}
+
+static bool has_magic(const store *s)
+{
+    return s->size >= sizeof(store_header) && memcmp(s->bytes, STORE_MAGIC, 8) == 0;
+}
+
+/* Stops early if this is some other kind of file, which might have no end. */
+static bool copy_file(store *s)
+{
+    stream source;
+    for (bool more = stream_open(&source, s->path, s->error); more;) {
+        more = stream_read(&source, &s->copy, 1 << 20);
+        s->bytes = s->copy.data;
+        s->size = s->copy.size;
+        more = more && has_magic(s);
+    }
+    stream_close(&source);
+    return !s->error->status &&
+           (s->size || fail(s->error, VLN_ERR_FORMAT, "%s is empty, not a .vln file", source.name));
+}
+
+/* A plain file is mapped, so that a question reads only the blocks that it needs. */
+static bool load_file(store *s)
+{
+    struct stat about;
+    bool plain = strcmp(s->path, "-") != 0 && !has_extension(s->path, ".gz") &&
+                 !has_extension(s->path, ".zst") && stat(s->path, &about) == 0 &&
+                 S_ISREG(about.st_mode) && about.st_size;
+    return plain ? map_file(s) : copy_file(s);
 }
 
 /* Whether `count` items of `bytes` each, from `offset`, lie aligned inside the file. */
@@ -54,7 +83,7 @@ static const column_entry *find_table(store *s, u64 *count)
 {
     const store_header *header = (const void *)s->bytes;
     const u64 ends = sizeof *header + sizeof(store_trailer);
-    if (s->size < sizeof *header || memcmp(header->magic, STORE_MAGIC, 8) != 0) {
+    if (!has_magic(s)) {
         fail(s->error, VLN_ERR_FORMAT, "%s is not a .vln file; `valence learn` makes one", s->path);
         return NULL;
     }
@@ -84,7 +113,7 @@ bool store_open(store *s, const char *path, failure *error)
     if (!s->path)
         return fail_host_memory(error);
     u64 count = 0;
-    const column_entry *table = map_file(s) ? find_table(s, &count) : NULL;
+    const column_entry *table = load_file(s) ? find_table(s, &count) : NULL;
     if (!table)
         return false;
     s->columns = calloc(count + 1, sizeof *s->columns);
@@ -104,8 +133,9 @@ void store_close(store *s)
 {
     for (u64 i = 0; i < s->column_count; i++)
         free(s->columns[i].checked);
-    if (s->bytes)
+    if (s->bytes && !s->copy.data)
         munmap((void *)s->bytes, s->size);
+    buffer_free(&s->copy);
     free(s->columns);
     free(s->path);
 }

@@ -2,7 +2,7 @@
 #ifndef STORE_READER_H
 #define STORE_READER_H
 
-#include "base/error.h"
+#include "base/buffer.h"
 #include "store/format.h"
 
 typedef struct column {
@@ -16,6 +16,7 @@ typedef struct store {
     failure *error;
     char *path;
     const char *bytes;
+    buffer copy; /* holds `bytes` if the file is compressed or a stream; otherwise it is mapped */
     u64 size, version;
     column *columns;
     u64 column_count;
