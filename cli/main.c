@@ -74,8 +74,6 @@ static bool start(session *s)
 {
     const request *r = &s->asked;
     s->progress = (progress){.visible = !r->quiet && isatty(STDERR_FILENO), .start = seconds_now()};
-    /* Results on the same terminal show progress by themselves. */
-    s->progress.visible &= r->output || !isatty(STDOUT_FILENO);
     vln_options options = {r->device, is_small_job(r), (uint32_t)r->threads,
                            r->memory, note_progress,   &s->progress};
     vln_status status = vln_open(&options, &s->ctx);

@@ -46,6 +46,12 @@ void erase_progress(progress *p)
     p->drawn = false;
 }
 
+void stop_progress(progress *p)
+{
+    erase_progress(p);
+    p->visible = false;
+}
+
 void print_timings(const progress *p, const vln_context *ctx)
 {
     for (size_t i = 0; i < p->stage_count; i++)

@@ -21,6 +21,8 @@ double seconds_now(void);
 void note_progress(void *user, const vln_progress *report);
 /* Call it before anything else is printed. */
 void erase_progress(progress *p);
+/* Erases it for good. */
+void stop_progress(progress *p);
 void print_timings(const progress *p, const vln_context *ctx);
 
 #endif

@@ -1,17 +1,22 @@
 #include "session.h"
 
+#include "terminal.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-enum { SUGGESTIONS = 5 };
+enum { SUGGESTIONS = 5, MESSAGE_BYTES = 2048 };
 
+/* Messages quote words and the names of files, which may hold anything. */
 static void say(session *s, const char *prefix, const char *format, va_list arguments)
 {
+    char message[MESSAGE_BYTES];
+    vsnprintf(message, sizeof message, format, arguments);
+    mask_controls(message, strlen(message));
     erase_progress(&s->progress);
-    fputs(prefix, stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fprintf(stderr, "%s%s\n", prefix, message);
 }
 
 bool complain(session *s, const char *format, ...)
@@ -40,7 +45,7 @@ bool succeeded(session *s, vln_status status)
 
 bool start_table(session *s, const char *const *headings)
 {
-    vln_status status = table_open(&s->table, s->ctx, s->asked.output, headings);
+    vln_status status = table_open(&s->table, s->ctx, s->asked.output, headings, &s->progress);
     s->table.status = VLN_OK; /* reported here, so not again when it is closed */
     return succeeded(s, status);
 }
@@ -54,22 +59,27 @@ bool cell_word(session *s, uint32_t word)
     return found && !s->table.status;
 }
 
+static void suggest_spellings(session *s, const char *spelling)
+{
+    uint32_t nearest[SUGGESTIONS];
+    size_t count = SUGGESTIONS;
+    char list[MESSAGE_BYTES] = "";
+    succeeded(s, vln_model_suggest(s->model, spelling, nearest, &count));
+    for (size_t i = 0, used = 0; i < count; i++, used = strlen(list)) {
+        vln_word known;
+        vln_model_word(s->model, nearest[i], &known);
+        snprintf(list + used, sizeof list - used, " %s", known.spelling);
+    }
+    if (count)
+        complain(s, "nearest spellings:%s", list);
+}
+
 bool find_word(session *s, const char *spelling, uint32_t *word)
 {
     vln_status status = vln_model_find(s->model, spelling, word);
-    if (status != VLN_ERR_NOT_FOUND)
-        return succeeded(s, status);
-    succeeded(s, status);
-    uint32_t nearest[SUGGESTIONS];
-    size_t count = SUGGESTIONS;
-    succeeded(s, vln_model_suggest(s->model, spelling, nearest, &count));
-    for (size_t i = 0; i < count; i++) {
-        vln_word known;
-        vln_model_word(s->model, nearest[i], &known);
-        fprintf(stderr, "%s%s%s", i ? " " : "Nearest spellings: ", known.spelling,
-                i + 1 < count ? "" : "\n");
-    }
-    return false;
+    if (!succeeded(s, status) && status == VLN_ERR_NOT_FOUND)
+        suggest_spellings(s, spelling);
+    return !status;
 }
 
 bool find_frequent_word(session *s, const char *spelling, uint32_t *word)

@@ -1,14 +1,16 @@
 #include "table.h"
 
+#include "terminal.h"
+
 #include <csv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
-#include <wchar.h>
 
-enum { PAGE_BYTES = 1 << 18, WIDEST_COLUMN = 60, GAP = 2, DECIMALS = 6 };
+enum { PAGE_BYTES = 1 << 18, GAP = 2, DECIMALS = 6 };
 
 /* Returns the end of the pending text, or null. */
 static char *reserve(table *t, size_t bytes)
@@ -31,35 +33,13 @@ void cell_append(table *t, const char *text, size_t bytes)
     }
 }
 
-static int display_width(const char *text, size_t bytes)
-{
-    int width = 0;
-    mbstate_t state = {0};
-    for (size_t at = 0, step = 0; at < bytes && width < WIDEST_COLUMN; at += step) {
-        wchar_t character = 0;
-        step = mbrtowc(&character, text + at, bytes - at, &state);
-        if (step == 0 || step > bytes - at)
-            return width + (int)(bytes - at) % WIDEST_COLUMN;
-        width += abs(wcwidth(character));
-    }
-    return width;
-}
-
-/* Whether a byte belongs to a control character. A separator follows the text. */
-static bool is_control(const unsigned char *text, size_t at)
-{
-    size_t first = at && text[at - 1] == 0xC2 ? at - 1 : at;
-    return text[at] < ' ' || text[at] == 0x7F || (text[first] == 0xC2 && text[first + 1] < 0xA0);
-}
-
 static void append_aligned(table *t, const char *text, size_t bytes, size_t column)
 {
     bool last = column + 1 == t->columns;
     int padding = t->width[column] - display_width(text, bytes);
     for (; t->is_number[column] && padding > 0; padding--)
         cell_append(t, " ", 1);
-    for (size_t at = 0; at < bytes; at++) /* a control character could command the terminal */
-        cell_append(t, is_control((const unsigned char *)text, at) ? "?" : text + at, 1);
+    cell_append(t, text, bytes);
     for (int i = 0; !last && i < GAP + (padding > 0 ? padding : 0); i++)
         cell_append(t, " ", 1);
     cell_append(t, "\n", last);
@@ -87,6 +67,8 @@ static void align_page(table *t)
 
 static void flush(table *t)
 {
+    if (t->rival)
+        stop_progress(t->rival);
     if (t->style == ALIGNED && t->size && !t->status)
         align_page(t);
     if (!t->status)
@@ -115,6 +97,8 @@ static void quote_for_spreadsheet(table *t)
 
 static void finish_cell(table *t, bool is_number)
 {
+    if (t->on_terminal && reserve(t, 0))
+        mask_controls(t->pending + t->cell_start, t->size - t->cell_start);
     if (t->style == COMMA_SEPARATED && !is_number)
         quote_for_spreadsheet(t);
     if (t->style == ALIGNED && !t->status) {
@@ -167,14 +151,24 @@ void cell_score(table *t, double score)
     finish_cell(t, true);
 }
 
-vln_status table_open(table *t, vln_context *ctx, const char *path, const char *const *headings)
+/* What goes into a pipe may come out on the terminal, through `head` or `less`. */
+static bool output_may_be_seen(void)
 {
-    *t = (table){0};
+    struct stat about;
+    return isatty(STDOUT_FILENO) || (fstat(STDOUT_FILENO, &about) == 0 && S_ISFIFO(about.st_mode));
+}
+
+vln_status table_open(table *t, vln_context *ctx, const char *path, const char *const *headings,
+                      progress *shown)
+{
     path = path ? path : "-";
+    bool standard = strcmp(path, "-") == 0;
+    *t = (table){.on_terminal = standard && isatty(STDOUT_FILENO),
+                 .rival = standard && output_may_be_seen() ? shown : NULL};
     const char *extension = strrchr(path, '.');
     if (headings[0] && extension && strcasecmp(extension, ".csv") == 0)
         t->style = COMMA_SEPARATED;
-    if (headings[0] && strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
+    if (headings[0] && t->on_terminal)
         t->style = ALIGNED;
     for (; headings[t->columns]; t->columns++) {
         t->headings[t->columns] = headings[t->columns];

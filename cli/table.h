@@ -3,12 +3,13 @@
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
-#include <valence/valence.h>
+#include "progress.h"
 
 enum { MOST_COLUMNS = 4 };
 
 typedef struct table {
     vln_output *output;
+    progress *rival; /* for the terminal, if there is one; it stops when the first rows go out */
     enum { TAB_SEPARATED, COMMA_SEPARATED, ALIGNED } style;
     const char *headings[MOST_COLUMNS];
     size_t columns, column;
@@ -16,12 +17,13 @@ typedef struct table {
     int width[MOST_COLUMNS];
     char *pending; /* rows not yet written */
     size_t size, capacity, cell_start;
-    bool headed;
+    bool on_terminal, headed;
     vln_status status; /* once it is set, there is no use in adding more */
 } table;
 
 /* `headings` ends with a null; with none at all, rows are plain lines. `path` may be null. */
-vln_status table_open(table *t, vln_context *ctx, const char *path, const char *const *headings);
+vln_status table_open(table *t, vln_context *ctx, const char *path, const char *const *headings,
+                      progress *shown);
 /* Writes the rest, and keeps the file only if `complete`. */
 vln_status table_close(table *t, bool complete);
 

@@ -1,0 +1,14 @@
+/* Text as a terminal shows it. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <stddef.h>
+
+enum { WIDEST_COLUMN = 60 };
+
+/* In a terminal's cells, counted no further than about WIDEST_COLUMN. */
+int display_width(const char *text, size_t bytes);
+/* Overwrites control characters, which could command the terminal, with question marks. */
+void mask_controls(char *text, size_t bytes);
+
+#endif
