@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { DEFAULT_MIN_COUNT = 5 };
@@ -95,8 +96,6 @@ static bool rank_all_pairs(session *s, ranking *best)
 static bool print_best(session *s, ranking *best)
 {
     keep_best(best);
-    if (!best->count)
-        remark(s, "No pair is seen often enough; a lower --min-count may find some");
     bool going = true;
     for (size_t i = 0; going && i < best->count; i++) {
         collocation c = best->items[i];
@@ -108,6 +107,28 @@ static bool print_best(session *s, ranking *best)
     return going;
 }
 
+static bool list_best_pairs(session *s, ranking *best)
+{
+    if (!rank_all_pairs(s, best))
+        return false;
+    if (!best->count)
+        remark(s, "No pair is seen often enough; a lower --min-count may find some");
+    return print_best(s, best);
+}
+
+static bool list_collocates(session *s, uint32_t word, ranking *best)
+{
+    vln_word known;
+    if (!rank_partners(s, word, 0, best) || !succeeded(s, vln_model_word(s->model, word, &known)))
+        return false;
+    if (!best->count)
+        remark(s,
+               "\"%.200s\" occurs %" PRIu64
+               " time%s, and with no word often enough; a lower --min-count may find some",
+               known.spelling, known.count, known.count == 1 ? "" : "s");
+    return print_best(s, best);
+}
+
 bool run_collocates(session *s)
 {
     const request *r = &s->asked;
@@ -115,11 +136,11 @@ bool run_collocates(session *s)
     bool going = START_TABLE(s, "word", "collocate", "count", "score");
     bool all_found = true;
     if (going && r->operand_count == 1)
-        going = rank_all_pairs(s, &best) && print_best(s, &best);
+        going = list_best_pairs(s, &best);
     for (size_t i = 1; going && i < r->operand_count; i++) {
         uint32_t word = 0;
         if (find_word(s, r->operands[i], &word))
-            going = rank_partners(s, word, 0, &best) && print_best(s, &best);
+            going = list_collocates(s, word, &best);
         else
             all_found = false;
     }

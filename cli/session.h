@@ -6,7 +6,7 @@
 #include "progress.h"
 #include "table.h"
 
-enum { DEFAULT_TOP = 10 };
+enum { DEFAULT_TOP = 10, MESSAGE_BYTES = 2048 };
 
 typedef struct session {
     request asked;

@@ -15,6 +15,22 @@ static bool print_similar(session *s, const uint32_t *words, const vln_matrix *s
     return going;
 }
 
+static void remark_on_lonely(session *s, const uint32_t *words, size_t count,
+                             const vln_matrix *similar)
+{
+    for (uint32_t row = 0, entry = 0; row < count; row++) {
+        uint32_t first = entry;
+        while (entry < similar->entries && similar->row[entry] == row)
+            entry++;
+        vln_word known;
+        if (entry == first && !vln_model_word(s->model, words[row], &known))
+            remark(s, "No word %s \"%.200s\"",
+                   isnan(s->asked.threshold) ? "shares a context with"
+                                             : "passes the threshold with",
+                   known.spelling);
+    }
+}
+
 bool list_similar(session *s, const uint32_t *words, size_t count)
 {
     const request *r = &s->asked;
@@ -28,13 +44,12 @@ bool list_similar(session *s, const uint32_t *words, size_t count)
     bool going = true;
     for (size_t first = 0; first < count && going; first += batch) {
         vln_matrix similar;
+        size_t n = batch < count - first ? batch : count - first;
         going = succeeded(s, vln_model_similar(s->model, (vln_contexts)r->contexts, words + first,
-                                               batch < count - first ? batch : count - first,
-                                               &options, &similar)) &&
+                                               n, &options, &similar)) &&
                 print_similar(s, words + first, &similar);
-        if (going && count == 1 && !similar.entries)
-            remark(s, "No other word has a context in common with it%s",
-                   options.use_threshold ? " and passes the threshold" : "");
+        if (going && (r->word || r->command->run == run_similar))
+            remark_on_lonely(s, words + first, n, &similar);
         vln_matrix_free(s->ctx, &similar);
     }
     return going;
