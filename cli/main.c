@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define MANY SIZE_MAX
@@ -53,23 +52,6 @@ static bool is_small_job(const request *r)
     return true;
 }
 
-static bool same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool spares_inputs(session *s)
-{
-    const request *r = &s->asked;
-    bool clash = r->output && same_file(r->output, r->pairs);
-    for (size_t i = 0; r->output && i < (r->command->reads_model ? 1 : r->operand_count); i++)
-        clash |= same_file(r->output, r->operands[i]);
-    return !clash || complain(s, "%s is an input, so it cannot also be the output", r->output);
-}
-
 static bool start(session *s)
 {
     const request *r = &s->asked;
@@ -79,7 +61,7 @@ static bool start(session *s)
     vln_status status = vln_open(&options, &s->ctx);
     note_progress(&s->progress,
                   &(vln_progress){"start", 1, seconds_now() - s->progress.start, true});
-    return succeeded(s, status) && spares_inputs(s) &&
+    return succeeded(s, status) && output_is_safe(s) &&
            (!r->command->reads_model ||
             succeeded(s, vln_model_open(s->ctx, r->operands[0], &s->model)));
 }

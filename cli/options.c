@@ -91,6 +91,12 @@ int find_choice(const char *choices, const char *name)
     return -1;
 }
 
+bool ends_in(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
 static bool parse_count(const char *text, uint64_t most, uint64_t *count)
 {
     char *end = NULL;
@@ -145,6 +151,8 @@ static bool check_operands(const command *c, const request *r)
         return misuse(c, "too few arguments");
     if (r->operand_count > c->most_operands)
         return misuse(c, "unexpected argument \"%s\"", r->operands[c->most_operands]);
+    if (r->output && (ends_in(r->output, ".gz") || ends_in(r->output, ".zst")))
+        return misuse(c, "output is not compressed; give -o - and pipe it to gzip or zstd");
     char kind[16] = "auto";
     if (r->device)
         snprintf(kind, sizeof kind, "%.*s", (int)strcspn(r->device, ":"), r->device);

@@ -51,5 +51,7 @@ bool misuse(const command *c, const char *format, ...) __attribute__((format(pri
 
 /* The position of `name` among choices such as "left|right", or -1. */
 int find_choice(const char *choices, const char *name);
+/* Ignores letter case. */
+bool ends_in(const char *path, const char *extension);
 
 #endif

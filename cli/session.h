@@ -35,6 +35,9 @@ bool find_frequent_word(session *s, const char *spelling, uint32_t *word);
 bool list_similar(session *s, const uint32_t *words, size_t count);
 bool score_pair_file(session *s);
 
+/* Explains why not. */
+bool output_is_safe(session *s);
+
 bool check_learn(const request *r);
 bool check_similar(const request *r);
 bool check_export(const request *r);

@@ -1,12 +1,12 @@
 #include "table.h"
 
+#include "options.h"
 #include "terminal.h"
 
 #include <csv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -165,8 +165,7 @@ vln_status table_open(table *t, vln_context *ctx, const char *path, const char *
     bool standard = strcmp(path, "-") == 0;
     *t = (table){.on_terminal = standard && isatty(STDOUT_FILENO),
                  .rival = standard && output_may_be_seen() ? shown : NULL};
-    const char *extension = strrchr(path, '.');
-    if (headings[0] && extension && strcasecmp(extension, ".csv") == 0)
+    if (headings[0] && ends_in(path, ".csv"))
         t->style = COMMA_SEPARATED;
     if (headings[0] && t->on_terminal)
         t->style = ALIGNED;
