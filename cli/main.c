@@ -56,7 +56,9 @@ static bool start(session *s)
 {
     const request *r = &s->asked;
     s->progress = (progress){.visible = !r->quiet && isatty(STDERR_FILENO), .start = seconds_now()};
-    vln_options options = {r->device, is_small_job(r), (uint32_t)r->threads,
+    /* $VALENCE_DEVICE may name an absent device, and then the list is what the user needs. */
+    const char *device = !r->device && r->command->run == run_devices ? "cpu" : r->device;
+    vln_options options = {device,    is_small_job(r), (uint32_t)r->threads,
                            r->memory, note_progress,   &s->progress};
     vln_status status = vln_open(&options, &s->ctx);
     note_progress(&s->progress,
@@ -66,6 +68,14 @@ static bool start(session *s)
             succeeded(s, vln_model_open(s->ctx, r->operands[0], &s->model)));
 }
 
+static int finish_printing(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_DONE;
+    perror("valence: standard output");
+    return EXIT_FAILED;
+}
+
 static int run(const command *c, int argc, char **argv)
 {
     session s = {0};
@@ -73,7 +83,7 @@ static int run(const command *c, int argc, char **argv)
         return EXIT_USAGE;
     if (s.asked.help) {
         print_command_help(c);
-        return EXIT_DONE;
+        return finish_printing();
     }
     bool done = start(&s) && c->run(&s);
     done = succeeded(&s, table_close(&s.table, done)) && done;
@@ -90,16 +100,19 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8"); /* for the widths of characters */
     signal(SIGXFSZ, SIG_IGN);       /* so that a file size limit is reported like a full disk */
     const char *name = argc > 1 ? argv[1] : "";
-    for (const command *c = commands; c < commands + COMMAND_COUNT; c++)
+    bool asked = find_choice("--help|-h|help", name) >= 0;
+    for (const command *c = commands; c < commands + COMMAND_COUNT; c++) {
         if (strcmp(name, c->name) == 0)
             return run(c, argc - 1, argv + 1);
+        if (asked && argc > 2 && strcmp(argv[2], c->name) == 0)
+            return run(c, 2, (char *[]){argv[2], "--help", NULL});
+    }
     if (strcmp(name, "--version") == 0) {
         puts("valence " VLN_VERSION);
-        return EXIT_DONE;
+        return finish_printing();
     }
-    bool asked = find_choice("--help|-h|help", name) >= 0;
     if (*name && !asked)
         fprintf(stderr, "valence: there is no command \"%s\"\n\n", name);
     print_overview(asked ? stdout : stderr);
-    return asked ? EXIT_DONE : EXIT_USAGE;
+    return asked ? finish_printing() : EXIT_USAGE;
 }
