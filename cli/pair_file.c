@@ -2,15 +2,17 @@
 #include "session.h"
 
 #include <csv.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct pair_reader {
     session *s;
+    const char *name;
     char *fields[2];
     size_t field_count, line, scored, left_out;
-    bool failed;
+    char first_left_out[256]; /* shows a header, or columns that were not the words */
+    bool is_csv, failed;
 } pair_reader;
 
 static void take_field(void *text, size_t bytes, void *user)
@@ -31,7 +33,10 @@ static bool score_pair(pair_reader *r)
         if (status && status != VLN_ERR_NOT_FOUND)
             return succeeded(s, status);
         if (status || words[i] >= vln_model_describe(s->model)->frequent_words) {
-            r->left_out++;
+            if (!r->left_out++)
+                snprintf(r->first_left_out, sizeof r->first_left_out,
+                         "\"%.100s\" and \"%.100s\" on line %zu", r->fields[0], r->fields[1],
+                         r->line);
             return true;
         }
     }
@@ -53,34 +58,33 @@ static void take_line(int terminator, void *user)
     bool blank =
         !r->failed && !(r->field_count && *r->fields[0]) && !(r->field_count > 1 && *r->fields[1]);
     if (!r->failed && !blank && r->field_count == 1)
-        r->failed =
-            !complain(r->s,
-                      "%s:%zu: \"%.100s\" is not two words; put a tab or spaces between them, "
-                      "or commas in a .csv file",
-                      r->s->asked.pairs, r->line, r->fields[0]);
+        r->failed = !complain(r->s,
+                              "%s:%zu: \"%.100s\" is not two words; put a tab, a comma or spaces "
+                              "between them, or \"# \" before a comment",
+                              r->name, r->line, r->fields[0]);
     if (!r->failed && !blank)
         r->failed = !score_pair(r);
     while (r->field_count)
         free(r->fields[--r->field_count]);
 }
 
-/* Where there are tabs, a field may hold a space; it is then no word, rather than two. */
-static void split_plain(pair_reader *r, char *line)
+/* A run of separators is one, since people line up columns. Quotes here cannot hide a separator,
+ * because a lone quote is a word. */
+static void split_plain(pair_reader *r, char *line, const char *separator)
 {
-    const char *separators = strchr(line, '\t') ? "\t" : " ";
     char *rest = NULL;
-    for (char *field = strtok_r(line, separators, &rest); field;
-         field = strtok_r(NULL, separators, &rest)) {
+    for (char *field = strtok_r(line, separator, &rest); field;
+         field = strtok_r(NULL, separator, &rest)) {
         field += strspn(field, " ");
         size_t bytes = strlen(field);
         while (bytes && field[bytes - 1] == ' ')
             bytes--;
-        take_field(field, bytes, r);
+        size_t quoted = bytes > 2 && field[0] == '"' && field[bytes - 1] == '"';
+        take_field(field + quoted, bytes - 2 * quoted, r);
     }
     take_line('\n', r);
 }
 
-/* Where the comma is the decimal mark, spreadsheets save with semicolons, which then come first. */
 static void split_csv(pair_reader *r, const char *line, char separator)
 {
     struct csv_parser parser;
@@ -92,29 +96,54 @@ static void split_csv(pair_reader *r, const char *line, char separator)
     csv_free(&parser);
 }
 
+/* The first comma, semicolon or tab that could end the first field; 0 if there is none. */
+static char csv_separator(const char *line)
+{
+    const char *closing = *line == '"' ? strchr(line + 1, '"') : NULL;
+    const char *from = (closing ? closing : line) + 1;
+    return from[strcspn(from, ",;\t")];
+}
+
+/* Outside a .csv file a comma may be in a word, as in "1,000 men". It separates only if spaces
+ * cannot, as in "king,queen", or if it ends the first word, as in "king, queen". */
+static void split_line(pair_reader *r, char *line)
+{
+    line += strspn(line, " ");
+    bool empty_row = !line[strspn(line, r->is_csv ? ",; \t" : " \t")];
+    if (empty_row || strncmp(line, "# ", 2) == 0)
+        return;
+    bool has_tab = strchr(line, '\t');
+    size_t first = strcspn(line, " ");
+    bool spaced =
+        line[first + strspn(line + first, " ")] && (first < 2 || !strchr(",;", line[first - 1]));
+    char separator = csv_separator(line);
+    if (separator && (r->is_csv || !(has_tab || spaced)))
+        split_csv(r, line, separator);
+    else
+        split_plain(r, line, has_tab ? "\t" : " ");
+}
+
 bool score_pair_file(session *s)
 {
     const char *path = s->asked.pairs;
     char *text = NULL;
     if (!succeeded(s, vln_read_text(s->ctx, path, &s->asked.text, &text)))
         return false;
-    char separator = text[strcspn(text, ",;\t")];
-    bool is_csv = separator && strcasestr(path, ".csv");
-    pair_reader r = {.s = s};
+    pair_reader r = {s, strcmp(path, "-") == 0 ? "standard input" : path,
+                     .is_csv = strcasestr(path, ".csv")};
     for (char *line = text; *line && !r.failed;) {
         size_t bytes = strcspn(line, "\r\n");
         char *next = line + bytes + (strncmp(line + bytes, "\r\n", 2) == 0) + (line[bytes] != 0);
         line[bytes] = '\0';
         r.line++;
-        if (is_csv)
-            split_csv(&r, line, separator);
-        else
-            split_plain(&r, line);
+        split_line(&r, line);
         line = next;
     }
     vln_free(s->ctx, text);
     if (!r.failed && r.left_out)
-        complain(s, "%s: left out %zu of %zu pairs, for a word that is unknown or too rare", path,
-                 r.left_out, r.left_out + r.scored);
-    return !r.failed && (r.scored || r.left_out || complain(s, "%s holds no pairs", path));
+        complain(s,
+                 "%s: left out %zu of %zu pairs, for a word that is unknown or too rare; the first "
+                 "is %s",
+                 r.name, r.left_out, r.left_out + r.scored, r.first_left_out);
+    return !r.failed && (r.scored || r.left_out || complain(s, "%s holds no pairs", r.name));
 }
