@@ -30,11 +30,13 @@ INLINE bool is_closer(u32 kind)
     return kind == KIND_CLOSER || kind == KIND_APOSTROPHE;
 }
 
-/* French sets a space before a closing guillemet. Where that sign opens, no space follows it. */
+/* French sets a space before a closing guillemet. Where that sign opens, no space follows it;
+ * and where it starts a paragraph, it carries on a quotation. */
 INLINE bool is_spaced_guillemet(utf8 text, spans tokens, u32 t)
 {
     u32 at = tokens.begin[t];
-    return text.bytes[at] == 0xC2 && text.bytes[at + 1] == 0xBB && is_space(kind_at(text, at + 2));
+    return t && text.bytes[at] == 0xC2 && text.bytes[at + 1] == 0xBB &&
+           is_space(kind_at(text, at + 2)) && count_line_breaks(text, tokens.end[t - 1], at) < 2;
 }
 
 INLINE bool cannot_open(u32 kind)
@@ -75,7 +77,7 @@ INLINE bool follows_full_stop(utf8 text, spans tokens, prose rules, u32 t)
 {
     u32 last = t - 1;
     u32 stop = kind_at(text, tokens.begin[last]);
-    while (is_closer(stop) && t - last <= MOST_CLOSERS && last &&
+    while (is_closer(stop) && t - last <= MOST_CLOSERS &&
            (touches_previous(tokens, last) || is_spaced_guillemet(text, tokens, last)))
         stop = kind_at(text, tokens.begin[--last]);
     if (stop < KIND_STOP || stop > KIND_PERIOD || stop == KIND_HYPHEN)
