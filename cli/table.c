@@ -174,7 +174,7 @@ vln_status table_open(table *t, vln_context *ctx, const char *path, const char *
         t->width[t->columns] = (int)strlen(headings[t->columns]);
     }
     t->status = vln_output_open(ctx, path, &t->output);
-    for (size_t column = 0; t->style == COMMA_SEPARATED && column < t->columns; column++)
+    for (size_t column = 0; t->style == COMMA_SEPARATED && headings[column]; column++)
         cell_text(t, headings[column]);
     return t->status;
 }

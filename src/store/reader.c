@@ -48,10 +48,10 @@ static bool has_magic(const store *s)
 }
 
 /* Stops early if this is some other kind of file, which might have no end. */
-static bool copy_file(store *s)
+static bool copy_file(store *s, const char *path)
 {
     stream source;
-    for (bool more = stream_open(&source, s->path, s->error); more;) {
+    for (bool more = stream_open(&source, path, s->error); more;) {
         more = stream_read(&source, &s->copy, 1 << 20);
         s->bytes = s->copy.data;
         s->size = s->copy.size;
@@ -59,17 +59,17 @@ static bool copy_file(store *s)
     }
     stream_close(&source);
     return !s->error->status &&
-           (s->size || fail(s->error, VLN_ERR_FORMAT, "%s is empty, not a .vln file", source.name));
+           (s->size || fail(s->error, VLN_ERR_FORMAT, "%s is empty, not a .vln file", s->path));
 }
 
 /* A plain file is mapped, so that a question reads only the blocks that it needs. */
-static bool load_file(store *s)
+static bool load_file(store *s, const char *path)
 {
     struct stat about;
-    bool plain = strcmp(s->path, "-") != 0 && !has_extension(s->path, ".gz") &&
-                 !has_extension(s->path, ".zst") && stat(s->path, &about) == 0 &&
+    bool plain = strcmp(path, "-") != 0 && !has_extension(path, ".gz") &&
+                 !has_extension(path, ".zst") && stat(path, &about) == 0 &&
                  S_ISREG(about.st_mode) && about.st_size;
-    return plain ? map_file(s) : copy_file(s);
+    return plain ? map_file(s) : copy_file(s, path);
 }
 
 /* Whether `count` items of `bytes` each, from `offset`, lie aligned inside the file. */
@@ -109,11 +109,11 @@ static const column_entry *find_table(store *s, u64 *count)
 
 bool store_open(store *s, const char *path, failure *error)
 {
-    *s = (store){.error = error, .path = strdup(path)};
+    *s = (store){.error = error, .path = strdup(strcmp(path, "-") == 0 ? "standard input" : path)};
     if (!s->path)
         return fail_host_memory(error);
     u64 count = 0;
-    const column_entry *table = load_file(s) ? find_table(s, &count) : NULL;
+    const column_entry *table = load_file(s, path) ? find_table(s, &count) : NULL;
     if (!table)
         return false;
     s->columns = calloc(count + 1, sizeof *s->columns);

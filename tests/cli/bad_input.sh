@@ -62,6 +62,7 @@ damage() {
 
 refuses 'missing: No such file or directory' info missing
 refuses 'empty is empty, not a .vln file' info empty
+refuses 'standard input is not a .vln file' info - <old.tsv
 refuses 'folder: Is a directory' info folder
 refuses 'fruit.txt is not a .vln file' similar fruit.txt apple
 head -c -8 fruit.vln >bad.vln
