@@ -11,7 +11,7 @@ typedef struct pair_reader {
     const char *name;
     char *fields[2];
     size_t field_count, line, scored, left_out;
-    char first_left_out[256]; /* shows a header, or columns that were not the words */
+    char *first_left_out; /* shows a header, or columns that were not the words */
     bool is_csv, failed;
 } pair_reader;
 
@@ -34,9 +34,8 @@ static bool score_pair(pair_reader *r)
             return succeeded(s, status);
         if (status || words[i] >= vln_model_describe(s->model)->frequent_words) {
             if (!r->left_out++)
-                snprintf(r->first_left_out, sizeof r->first_left_out,
-                         "\"%.100s\" and \"%.100s\" on line %zu", r->fields[0], r->fields[1],
-                         r->line);
+                snprintf(r->first_left_out, MESSAGE_BYTES, "\"%.100s\" and \"%.100s\" on line %zu",
+                         r->fields[0], r->fields[1], r->line);
             return true;
         }
     }
@@ -129,7 +128,8 @@ bool score_pair_file(session *s)
     char *text = NULL;
     if (!succeeded(s, vln_read_text(s->ctx, path, &s->asked.text, &text)))
         return false;
-    pair_reader r = {s, strcmp(path, "-") == 0 ? "standard input" : path,
+    char note[MESSAGE_BYTES];
+    pair_reader r = {s, strcmp(path, "-") == 0 ? "standard input" : path, .first_left_out = note,
                      .is_csv = strcasestr(path, ".csv")};
     for (char *line = text; *line && !r.failed;) {
         size_t bytes = strcspn(line, "\r\n");
