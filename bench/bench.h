@@ -48,7 +48,7 @@ typedef struct row {
 typedef void row_function(row *r);
 row_function map_insert_row, map_batches_row, map_find_row, map_absent_row, map_count_row,
     tokenise_lines_row, tokenise_prose_row, pairs_row, trees_row, sections_row,
-    cosine_disjuncts_row, cosine_connectors_row;
+    cosine_disjuncts_row, cosine_connectors_row, cosine_links_row;
 
 /* Exits with the context's message if `status` is a failure. */
 void must(const vln_context *ctx, vln_status status);

@@ -142,7 +142,7 @@ void cosine_disjuncts_row(row *r)
 }
 
 /* Each end of each edge is an entry of 1, and the library adds those that repeat. */
-void cosine_connectors_row(row *r)
+static void measure_linked_words(row *r, bool sided)
 {
     const vln_corpus *c = corpus_of(r->in);
     const vln_edges *edges = edges_of(r->in);
@@ -153,8 +153,18 @@ void cosine_connectors_row(row *r)
     for (u32 i = 0; i < n; i++) {
         u32 ends[2] = {edges->left[i / 2], edges->right[i / 2]}, side = i % 2;
         word[i] = c->sentences.ids[ends[!side]];
-        connector[i] = 2 * c->sentences.ids[ends[side]] + side;
+        connector[i] = 2 * c->sentences.ids[ends[side]] + (sided && side);
         ones[i] = 1;
     }
     measure_cosine(r, &(vln_counts){c->words.count, 2 * c->words.count, n, word, connector, ones});
+}
+
+void cosine_connectors_row(row *r)
+{
+    measure_linked_words(r, true);
+}
+
+void cosine_links_row(row *r)
+{
+    measure_linked_words(r, false);
 }

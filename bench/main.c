@@ -29,6 +29,7 @@ static const row_spec specs[] = {
     {"sections", sections_row},
     {"cosine-disjuncts", cosine_disjuncts_row},
     {"cosine-connectors", cosine_connectors_row, 2000000000},
+    {"cosine-links", cosine_links_row, 2000000000},
 };
 
 enum { ROW_COUNT = sizeof specs / sizeof *specs };
