@@ -28,7 +28,7 @@ static void cpu_open(vln_context *ctx, u32 index)
                                   .shared_bytes = SHARED_BYTES,
                                   .max_array = UINT64_MAX,
                                   .scratch_bytes = 640 << 20,
-                                  .batch_bytes = GREATER(ctx->threads, 2ULL) << 20,
+                                  .batch_bytes = GREATER(ctx->threads, 4ULL) << 20,
                                   .is_host = true};
     ctx->driver = aligned_alloc(CACHE_LINE, (size_t)ctx->threads * SHARED_BYTES);
     if (!ctx->driver)

@@ -51,6 +51,12 @@ INLINE range lane_range(group g, u32 size, u32 n)
     return mine;
 }
 
+/* As `?:`, but never a branch. */
+INLINE u32 choose(bool condition, u32 if_so, u32 if_not)
+{
+    return if_not ^ ((if_so ^ if_not) & -(u32)condition);
+}
+
 INLINE u32 bit_length(u64 x)
 {
     return x ? 64 - leading_zeros64(x) : 0;

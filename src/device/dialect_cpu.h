@@ -56,14 +56,11 @@ INLINE u32 exchange(u32 *p, u32 x)
     return old;
 }
 
-/* Without a branch, which a hash table would mispredict. */
-INLINE u32 shared_swap_if(u32 *p, u32 expected, u32 x)
-{
-    return exchange(p, *p ^ ((*p ^ x) & -(u32)(*p == expected)));
-}
+
 
 #define shared_add(p, x) exchange(p, *(p) + (x))
 #define shared_max(p, x) exchange(p, GREATER(*(p), x))
+#define shared_swap_if(p, expected, x) exchange(p, *(p) == (expected) ? (x) : *(p))
 
 INLINE u64 group_scan(group g, u64 x, u64 *total)
 {

@@ -12,7 +12,7 @@
 #define LANES blockDim.x
 #define TEAM 32U
 #define SYNC() __syncthreads()
-#define PREFETCH(p) ((void)0)
+#define PREFETCH(p) ((void)(p))
 
 #define popcount64(x) ((u32)__popcll(x))
 #define leading_zeros64(x) ((u32)__clzll((long long)(x)))

@@ -2,7 +2,7 @@
 #include "learn/stages.h"
 #include "matrix/caller.h"
 
-enum { PAIR_LANES = 512, MOST_SLOTS = 8192, MOST_REPEAT_BITS = 24 };
+enum { PAIR_LANES = 512, MOST_COUNTERS = 16384, MOST_QUEUED = 3072, MOST_REPEAT_BITS = 24 };
 
 /* Keys gather from many slices, and are sorted and added to the sum only when room runs out. */
 typedef struct pair_counter {
@@ -32,15 +32,18 @@ static void start_keys(vln_context *ctx, pair_counter *c)
 /* `ids` starts at the first of the tokens. */
 static void write_keys(vln_context *ctx, pair_counter *c, const u32 *ids, const u64 *tokens, u32 n)
 {
-    /* A group of many lanes leaves room for another on its processor. */
-    u32 room = (ctx->traits.shared_bytes - 4) / (u32)sizeof(pair_slot);
-    u32 slots = granted_lanes(ctx, PAIR_LANES) > 1 ? LESSER(room, MOST_SLOTS) : room;
-    u32 bits = LESSER(bit_length(slots) - 1, GREATER(bit_length((u64)n * c->window) + 1, 10));
-    u32 step = LESSER((3U << bits) / 8 / c->window, PAIR_LANES);
-    shape size = tiles(ctx, n, step * STEPS_IN_TILE, ((u32)sizeof(pair_slot) << bits) + 4);
-    size.lanes = PAIR_LANES;
-    RUN(ctx, combine_pairs, size, .ids = ids, .tokens = tokens, .n = n, .step = step, .bits = bits,
-        .out = c->out);
+    u32 lanes = granted_lanes(ctx, PAIR_LANES);
+    u32 room = LESSER(MOST_QUEUED, ctx->traits.shared_bytes / 32);
+    u32 fixed = (room + lanes) * (u32)sizeof(u64) + 3 * (u32)sizeof(u32);
+    u32 counters = LESSER(1U << (bit_length(ctx->traits.shared_bytes - fixed) - 3), MOST_COUNTERS);
+    u32 tile = lanes > 1 ? 1 << 14 : 1 << 16;
+    /* Words so many that a key has no room for a count are only queued. */
+    if (((u64)tile * c->window - 1) >> c->out.repeat_bits)
+        counters = 0;
+    shape size = tiles(ctx, n, tile, fixed + counters * (u32)sizeof(u32));
+    size.lanes = lanes;
+    RUN(ctx, combine_pairs, size, .ids = ids, .tokens = tokens, .n = n, .tile = tile,
+        .step = room / c->window, .room = room, .counters = counters, .out = c->out);
     c->written = read_u32(ctx, c->out.written);
 }
 
@@ -55,7 +58,7 @@ static void count_chunk(vln_context *ctx, pair_counter *c, vln_sequences sentenc
             start_keys(ctx, c);
         }
         u64 *tokens = NEW(ctx, u64, n);
-        RUN_ITEMS(ctx, pack_tokens, n, .ids = sentences.ids, .opens = opens, .first = first,
+        RUN(ctx, pack_tokens, tiles(ctx, n, TILE, 0), .ids = sentences.ids + first, .opens = opens + first, .n = n,
                   .window = c->window, .tokens = tokens);
         sort_by_key(ctx, &tokens, NULL, n, WORD_SHIFT, WORD_SHIFT + c->out.word_bits);
         write_keys(ctx, c, sentences.ids + first, tokens, n);

@@ -1,10 +1,10 @@
 /* Tokens are sorted by word, which brings the repeats of each pair close together. A group counts
- * them in its own memory, so that only about a quarter of the pairs are left to be sorted. */
+ * those with a frequent partner in its own memory, which leaves a third as many keys to sort. */
 #include "device/kernel.h"
 
 /* A token is its word, how many tokens before it it pairs with, and its position in the slice. */
 enum { POSITION_BITS = 25, REACH_BITS = 8, WORD_SHIFT = POSITION_BITS + REACH_BITS };
-enum { TOKENS_AHEAD = 16, STEPS_IN_TILE = 32 };
+enum { TOKENS_AHEAD = 16 };
 
 INLINE u32 token_position(u64 token)
 {
@@ -16,97 +16,130 @@ INLINE u32 token_reach(u64 token)
     return (u32)(token >> POSITION_BITS) & ((1U << REACH_BITS) - 1);
 }
 
-ITEM_KERNEL(pack_tokens, IN(u32, ids), IN(u8, opens), VAL(u32, first), VAL(u32, window),
-            OUT(u64, tokens))
+INLINE u32 token_word(u64 token)
 {
-    u32 reach = 0;
-    while (reach < a.window && !a.opens[a.first + i - reach])
-        reach++;
-    a.tokens[i] = (u64)a.ids[a.first + i] << WORD_SHIFT | (u64)reach << POSITION_BITS | i;
+    return (u32)(token >> WORD_SHIFT);
 }
 
-/* All ones is empty, and so `repeats` is one less than the count. */
-typedef struct pair_slot {
-    u32 left, right, repeats;
-} pair_slot;
+KERNEL(pack_tokens, IN(u32, ids), IN(u8, opens), VAL(u32, n), VAL(u32, window), OUT(u64, tokens))
+{
+    range mine = lane_range(g, TILE, a.n);
+    u32 reach = 0;
+    while (mine.begin < mine.end && reach < a.window && !*(a.opens + mine.begin - reach))
+        reach++;
+    for (u32 i = mine.begin; i < mine.end; i++) {
+        reach &= a.opens[i] - 1U;
+        a.tokens[i] = (u64)a.ids[i] << WORD_SHIFT | (u64)reach << POSITION_BITS | i;
+        reach += reach < a.window;
+    }
+}
 
-/* A pair is written as its left word, its right word, and `repeat_bits` of its repeats. */
-#define pair_output_FIELDS \
-    OUT(u64, keys), OUT(u32, written), VAL(u32, word_bits), VAL(u32, repeat_bits)
+/* A key is a left word, a right word, and in `repeat_bits` one less than their count. */
+#define pair_output_FIELDS OUT(u64, keys), OUT(u32, written), VAL(u32, word_bits), VAL(u32, repeat_bits)
 VIEW(pair_output);
 
-INLINE bool claim_half(SHARED u32 *half_key, u32 word)
+/* A group's memory. Each of some right words from `first_word` has a count for each of the
+ * commonest `head` left words. Other pairs wait in a queue, whose length follows the counts. */
+typedef struct tally {
+    SHARED u64 *queue; /* `room` keys, and then a spare one for each lane */
+    SHARED u32 *counts;
+    u32 room, counters, first_word, head;
+    pair_output out;
+} tally;
+
+INLINE u64 pair_key(pair_output out, u32 left, u32 right)
 {
-    u32 held = shared_swap_if(half_key, NONE, word);
-    return (held == NONE ? word : held) == word;
+    return ((u64)left << out.word_bits | right) << out.repeat_bits;
 }
 
-/* Returns whether the pair is new. Only a lane whose left word is in a slot sets its right word,
- * so two 32-bit swaps do the work of a 64-bit one. The frequent partners of one word have low ids,
- * and so get adjacent slots and never collide. */
-INLINE bool tally_pair(SHARED pair_slot *slots, u32 bits, u32 left, u32 right)
+
+
+/* Writes the queue out, in no fixed order. */
+INLINE void empty_queue(tally t)
 {
-    u32 at = (left + (right * 0x9E3779B1U >> (32 - bits))) & ((1U << bits) - 1);
-    while (!claim_half(&slots[at].left, left) || !claim_half(&slots[at].right, right))
-        at = (at + (left * 0x85EBCA6BU >> (32 - bits) | 1)) & ((1U << bits) - 1);
-    return shared_add(&slots[at].repeats, 1) == NONE;
+    SHARED u32 *length = t.counts + t.counters;
+    SYNC();
+    if (LANE == 0) {
+        length[1] = global_add(t.out.written, length[0]);
+        length[2] = length[0];
+        length[0] = 0;
+    }
+    SYNC();
+    GLOBAL u64 *keys = t.out.keys + length[1];
+    EACH_LANE (i, 0, length[2])
+        keys[i] = t.queue[i];
+    SYNC();
 }
 
-/* Returns how many new pairs this lane found. With fewer tokens than lanes, lanes share a token. */
-INLINE u32 tally_tokens(SHARED pair_slot *slots, u32 bits, GLOBAL const u32 *ids,
-                        GLOBAL const u64 *tokens, range step)
+/* With fewer tokens than lanes, lanes share a token. */
+INLINE void tally_tokens(tally t, GLOBAL const u32 *ids, GLOBAL const u64 *tokens, range step, u32 n)
 {
     u32 sharing = LANES == 1 ? 1 : GREATER(LANES >> index_bits(step.end - step.begin), 1U);
-    u32 added = 0;
     for (u32 i = step.begin + LANE / sharing; i < step.end; i += LANES / sharing) {
-        u64 later = tokens[LESSER(i + TOKENS_AHEAD, step.end - 1)];
+        u64 later = tokens[LESSER(i + TOKENS_AHEAD, n - 1)];
         PREFETCH(ids + token_position(later) - token_reach(later));
         PREFETCH(ids + token_position(later));
         u64 token = tokens[i];
-        GLOBAL const u32 *right = ids + token_position(token);
-        for (u32 back = 1 + LANE % sharing; back <= token_reach(token); back += sharing)
-            added += tally_pair(slots, bits, *(right - back), (u32)(token >> WORD_SHIFT));
-    }
-    return added;
-}
-
-/* Writes the pairs out, in no fixed order. One with too many repeats for a key takes several. */
-INLINE void flush_pairs(group g, SHARED const pair_slot *slots, u32 bits, SHARED u32 *cursor,
-                        pair_output out)
-{
-    u32 keys = 0;
-    EACH_LANE (at, 0, 1U << bits)
-        keys += (u32)(((i32)slots[at].repeats >> out.repeat_bits) + 1);
-    u64 total = 0;
-    group_scan(g, keys, &total);
-    if (LANE == 0)
-        *cursor = global_add(out.written, (u32)total);
-    SYNC();
-    i32 most = (1 << out.repeat_bits) - 1;
-    EACH_LANE (at, 0, 1U << bits) {
-        u64 pair = ((u64)slots[at].left << out.word_bits | slots[at].right) << out.repeat_bits;
-        for (i32 repeats = (i32)slots[at].repeats; repeats >= 0; repeats -= most + 1)
-            out.keys[shared_add(cursor, 1)] = pair | (u32)LESSER(repeats, most);
-    }
-    SYNC();
-}
-
-/* The pairs of `step` tokens must fill less than half of the 2^bits slots. */
-KERNEL(combine_pairs, IN(u32, ids), IN(u64, tokens), VAL(u32, n), VAL(u32, step), VAL(u32, bits),
-       PART(pair_output, out))
-{
-    SHARED pair_slot *slots = (SHARED pair_slot *)(g.memory + 1);
-    u32 next = g.index * a.step * STEPS_IN_TILE;
-    for (u32 end = LESSER(a.n, next + a.step * STEPS_IN_TILE); next < end;) {
-        EACH_LANE (word, 0, 3U << a.bits)
-            g.memory[1 + word] = NONE;
-        SYNC();
-        for (u64 held = 0, added = 0; next < end && held <= 1U << (a.bits - 1); held += added) {
-            range step = {next, LESSER(end, next + a.step)};
-            group_scan(g, tally_tokens(slots, a.bits, a.ids, a.tokens, step), &added);
-            next = step.end;
+        u32 right = token_word(token);
+        u32 row = (right - t.first_word) * t.head;
+        for (u32 back = 1 + LANE % sharing; back <= token_reach(token); back += sharing) {
+            u32 left = *(ids + token_position(token) - back);
+            /* One sum and one store serve both kinds of pair, which come in no predictable order. */
+            u32 old = shared_add(&t.counts[choose(left < t.head, row + left, t.counters)], 1);
+            t.queue[choose(left < t.head, t.room + LANE, old)] = pair_key(t.out, left, right);
         }
-        SYNC();
-        flush_pairs(g, slots, a.bits, g.memory, a.out);
+    }
+    empty_queue(t);
+}
+
+/* Writes out the first `used` counts, and leaves them 0. */
+INLINE void empty_counts(tally t, u32 used)
+{
+    u32 bits = index_bits(t.head);
+    for (u32 first = 0; first < used; first += t.room) {
+        EACH_LANE (at, first, LESSER(used, first + t.room)) {
+            u32 count = t.counts[at];
+            u64 key = pair_key(t.out, at & (t.head - 1), t.first_word + (at >> bits));
+            t.counts[at] = 0;
+            t.queue[choose(count, shared_add(t.counts + t.counters, count != 0), t.room + LANE)] = key | (count - 1);
+        }
+        empty_queue(t);
+    }
+}
+
+/* The end of the tokens that have the word of token `at`. */
+INLINE u32 end_of_word(GLOBAL const u64 *tokens, u32 at, u32 end)
+{
+    u32 word = token_word(tokens[at]);
+    while (at < end) {
+        u32 middle = at + (end - at) / 2;
+        if (token_word(tokens[middle]) == word)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    return at;
+}
+
+/* The counters, 0 or a power of two, are shared out among whole words that have enough tokens to pay
+ * for emptying them. The queue has room for the pairs of `step` tokens. */
+KERNEL(combine_pairs, IN(u32, ids), IN(u64, tokens), VAL(u32, n), VAL(u32, tile), VAL(u32, step),
+       VAL(u32, room), VAL(u32, counters), PART(pair_output, out))
+{
+    tally t = {(SHARED u64 *)g.memory, g.memory + 2 * (a.room + LANES), a.room, a.counters, 0, 0, a.out};
+    EACH_LANE (at, 0, a.counters + 1)
+        t.counts[at] = 0;
+    SYNC();
+    for (u32 next = g.index * a.tile, last = LESSER(a.n, next + a.tile); next < last;) {
+        u32 end = end_of_word(a.tokens, LESSER(next + a.counters / 8, last - 1), last);
+        end = a.counters ? end : last;
+        t.first_word = token_word(a.tokens[next]);
+        u32 words = token_word(a.tokens[end - 1]) - t.first_word + 1;
+        t.head = a.counters >> index_bits(words);
+        for (; next < end; next = LESSER(end, next + a.step)) {
+            range step = {next, LESSER(end, next + a.step)};
+            tally_tokens(t, a.ids, a.tokens, step, a.n);
+        }
+        empty_counts(t, words * t.head);
     }
 }

@@ -55,7 +55,7 @@ vln_sections count_sections(vln_context *ctx, vln_sequences sentences, u32 words
     edge_ends ends = sort_ends(ctx, graph_of(sentences, edges), edges.count);
     vln_sequences all = list_disjuncts(ctx, sentences.ids, ends);
     u32 *disjunct = NEW(ctx, u32, all.count);
-    vln_sections made = {.disjuncts = intern(ctx, spans_of(&all), all.count, disjunct),
+    vln_sections made = {.disjuncts = intern(ctx, spans_of(&all), all.count, all.count, disjunct),
                          .unlinked = sentences.length - all.count};
     u64 *keys = NEW(ctx, u64, all.count);
     RUN_ITEMS(ctx, key_sections, all.count, .ids = sentences.ids, .ends = ends.keys,
@@ -78,7 +78,7 @@ static vln_sequences merge_disjuncts(vln_context *ctx, vln_sections *parts, size
     for (size_t p = 0; p < count; p++)
         RELEASE(ctx, SEQUENCE_ARRAYS(parts[p].disjuncts));
     *numbers = NEW(ctx, u32, all.count);
-    vln_sequences distinct = intern(ctx, spans_of(&all), all.count, *numbers);
+    vln_sequences distinct = intern(ctx, spans_of(&all), all.count, all.count, *numbers);
     RELEASE(ctx, SEQUENCE_ARRAYS(all), lists);
     return distinct;
 }

@@ -2,19 +2,18 @@
 #include "map/sequences.h"
 #include "primitives/primitives.h"
 
-enum { HOPED_REPEATS = 8, HOPEFUL_PATIENCE = 32, FEW_SPANS = 1 << 16 };
+enum { HOPEFUL_PATIENCE = 128 };
 
-/* Sets where[i] to the cell of span i. Words repeat so often that a table small enough for the
- * cache usually holds them; if it does not, it soon fills up, and little work is lost. */
-static span_table fill_table(vln_context *ctx, spans all, u32 count, u32 *where)
+/* Sets where[i] to the cell of span i. */
+static span_table fill_table(vln_context *ctx, spans all, u32 count, u32 likely, u32 *where)
 {
     u64 *digests = NEW(ctx, u64, count);
     RUN_ITEMS(ctx, digest_spans, count, .all = all, .digests = digests);
     span_table table = {.bits =
                             bit_length(count)}; /* so no index is all ones, as an empty cell is */
-    for (bool hopeful = count > FEW_SPANS;; hopeful = false) {
+    for (bool hopeful = likely < count;; hopeful = false) {
         table.size =
-            hopeful ? count / HOPED_REPEATS : LESSER(count + count / 2 + 1, VLN_MAX_ITEMS + 1);
+            hopeful ? 2 * likely + 1 : LESSER(count + count / 2 + 1, VLN_MAX_ITEMS + 1);
         table.patience = hopeful ? HOPEFUL_PATIENCE : table.size;
         table.cells = NONES(ctx, table.size);
         u32 *crowded = ZEROS(ctx, u32, 1);
@@ -27,10 +26,10 @@ static span_table fill_table(vln_context *ctx, spans all, u32 count, u32 *where)
     return table;
 }
 
-vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 *numbers)
+vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 likely, u32 *numbers)
 {
     mark start = memory_mark(ctx);
-    span_table table = fill_table(ctx, all, count, numbers);
+    span_table table = fill_table(ctx, all, count, likely, numbers);
     u8 *is_first = ZEROS(ctx, u8, count);
     RUN_ITEMS(ctx, flag_firsts, table.size, .table = table, .is_first = is_first);
     selection firsts = compact(ctx, is_first, count);
@@ -48,7 +47,7 @@ vln_status vln_intern(vln_context *ctx, const vln_sequences *sequences, uint32_t
     mark start = call_begin(ctx);
     vln_sequences all = sequences_from_caller(ctx, sequences);
     u32 *room = ROOM_FOR(ctx, numbers, all.count);
-    vln_sequences made = intern(ctx, spans_of(&all), all.count, room);
+    vln_sequences made = intern(ctx, spans_of(&all), all.count, all.count, room);
     made = sequences_result(ctx, made, on_device(ctx, sequences->start));
     COPY(ctx, numbers, room, all.count);
     *distinct = call_end(ctx, start) ? (vln_sequences){0} : made;

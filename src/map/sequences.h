@@ -19,7 +19,8 @@ vln_sequences take_spans(vln_context *ctx, spans from, const u32 *index, u32 cou
 /* Joins sequences of ids end to end. */
 vln_sequences concatenate(vln_context *ctx, const vln_sequences *parts, size_t count);
 
-/* Numbers the first `count` spans as vln_intern() does, and returns the distinct ones. */
-vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 *numbers);
+/* Numbers the first `count` spans as vln_intern() does, and returns the distinct ones. It is
+ * faster if told that at most `likely` will be distinct, as its table may then fit in a cache. */
+vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 likely, u32 *numbers);
 
 #endif

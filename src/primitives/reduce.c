@@ -3,15 +3,18 @@
 
 reduction reduce_by_key(vln_context *ctx, sorted_keys sorted)
 {
-    selection runs = find_runs(ctx, sorted.keys, sorted.count, sorted.repeat_bits);
-    reduction out = {.count = runs.count};
+    key_runs runs = {sorted.keys, sorted.count, sorted.repeat_bits};
+    shape size = tiles(ctx, runs.n, RUN_TILE, 0);
+    u32 *offsets = NEW(ctx, u32, size.groups + 1);
+    RUN(ctx, count_runs, size, .runs = runs, .tile_counts = offsets);
+    reduction out = {.count = scan(ctx, offsets, size.groups, "keys")};
     out.high = NEW(ctx, u32, out.count);
     out.low = NEW(ctx, u32, out.count);
     out.sum = NEW(ctx, u64, out.count);
-    RUN_ITEMS(ctx, sum_runs, out.count, .keys = sorted.keys, .values = sorted.values,
-              .runs = runs.index, .low_bits = sorted.low_bits, .repeat_bits = sorted.repeat_bits,
-              .high = out.high, .low = out.low, .sums = out.sum);
-    release(ctx, runs.index);
+    size.shared_bytes = (RUN_TILE + USUAL_LANES) * sizeof(u32);
+    RUN(ctx, sum_runs, size, .runs = runs, .values = sorted.values, .tile_offsets = offsets,
+        .low_bits = sorted.low_bits, .high = out.high, .low = out.low, .sums = out.sum);
+    release(ctx, offsets);
     return out;
 }
 

@@ -1,19 +1,64 @@
 #include "device/kernel.h"
 
-enum { HISTOGRAM_STEP = 2048 };
+enum { RUN_TILE = 1024, HISTOGRAM_STEP = 2048 };
 
-ITEM_KERNEL(sum_runs, IN(u64, keys), IN(u64, values), IN(u32, runs), VAL(u32, low_bits),
-            VAL(u32, repeat_bits), OUT(u32, high), OUT(u32, low), OUT(u64, sums))
+/* A run is keys that are equal but for their last `repeat_bits`. */
+#define key_runs_FIELDS IN(u64, keys), VAL(u32, n), VAL(u32, repeat_bits)
+VIEW(key_runs);
+
+INLINE bool starts_run(key_runs runs, u32 i)
 {
-    u32 begin = a.runs[i];
-    u32 end = a.runs[i + 1];
-    u64 key = a.keys[begin] >> a.repeat_bits;
-    u64 sum = a.values ? 0 : end - begin;
-    for (u32 at = begin; (a.values || a.repeat_bits) && at < end; at++)
-        sum += a.values ? a.values[at] : a.keys[at] & ((1UL << a.repeat_bits) - 1);
-    a.high[i] = (u32)(key >> a.low_bits);
-    a.low[i] = (u32)(key & ((1UL << a.low_bits) - 1));
-    a.sums[i] = sum;
+    return i == 0 || (runs.keys[i] ^ runs.keys[i - 1]) >> runs.repeat_bits;
+}
+
+INLINE u32 count_starts(key_runs runs, range mine)
+{
+    u32 count = 0;
+    for (u32 i = mine.begin; i < mine.end; i++)
+        count += starts_run(runs, i);
+    return count;
+}
+
+KERNEL(count_runs, PART(key_runs, runs), OUT(u32, tile_counts))
+{
+    u64 total = 0;
+    group_scan(g, count_starts(a.runs, lane_range(g, RUN_TILE, a.runs.n)), &total);
+    if (LANE == 0)
+        a.tile_counts[g.index] = (u32)total;
+}
+
+/* Lists the runs that start in this tile, in group memory with a spare word for each lane. */
+INLINE u32 list_runs(group g, key_runs runs)
+{
+    range mine = lane_range(g, RUN_TILE, runs.n);
+    u64 total = 0;
+    u32 at = (u32)group_scan(g, count_starts(runs, mine), &total);
+    for (u32 i = mine.begin; i < mine.end; i++) {
+        bool starts = starts_run(runs, i);
+        g.memory[choose(starts, at, RUN_TILE + LANE)] = i;
+        at += starts;
+    }
+    SYNC();
+    return (u32)total;
+}
+
+KERNEL(sum_runs, PART(key_runs, runs), IN(u64, values), IN(u32, tile_offsets), VAL(u32, low_bits),
+       OUT(u32, high), OUT(u32, low), OUT(u64, sums))
+{
+    u32 count = list_runs(g, a.runs);
+    u64 repeats = (1UL << a.runs.repeat_bits) - 1;
+    EACH_LANE (run, 0, count) {
+        u32 at = g.memory[run];
+        u64 key = a.runs.keys[at] >> a.runs.repeat_bits;
+        u64 sum = 0;
+        do
+            sum += a.values ? a.values[at] : (a.runs.keys[at] & repeats) + 1;
+        while (++at < a.runs.n && a.runs.keys[at] >> a.runs.repeat_bits == key);
+        u32 to = a.tile_offsets[g.index] + run;
+        a.high[to] = (u32)(key >> a.low_bits);
+        a.low[to] = (u32)(key & ((1UL << a.low_bits) - 1));
+        a.sums[to] = sum;
+    }
 }
 
 /* The first `head` bins, which hold the frequent ids, are summed in group memory, and a run of

@@ -38,7 +38,10 @@ KERNEL(scatter_digits, PART(digit_pass, pass), IN(u64, values), OUT(u64, keys_ou
         u64 key = a.pass.keys[i];
         u32 to = (*digit_counter(a.pass, g, key))++;
         a.keys_out[to] = key;
-        if (a.values)
+        PREFETCH(a.keys_out + to + 8);
+        if (a.values) {
             a.values_out[to] = a.values[i];
+            PREFETCH(a.values_out + to + 8);
+        }
     }
 }

@@ -4,6 +4,8 @@
 #include "text/tokens.h"
 #include "text/unicode.h"
 
+#include <math.h>
+
 enum { SCRATCH_PER_TOKEN = 100 /* about what the later stages need */ };
 
 /* Text comes in batches, which are joined into chunks. Until the end, ids number spellings. */
@@ -24,6 +26,12 @@ static builder start_builder(vln_context *ctx, const vln_text_options *options)
         fill_kind_table(kinds, b.options.tokenized);
     b.kinds = TO_DEVICE(ctx, kinds, KIND_TABLE_SIZE);
     return b;
+}
+
+/* A vocabulary grows about as a root of the text's length. */
+static u32 likely_words(u32 tokens)
+{
+    return (u32)LESSER(128 * sqrt(tokens), tokens);
 }
 
 static void join_batches(builder *b)
@@ -52,7 +60,7 @@ static u32 add_batch(void *user, const char *bytes, u32 size, bool last)
         size = read_u32(ctx, tokens.begin + count);
     }
     u32 *ids = NEW(ctx, u32, count);
-    vln_sequences found = intern(ctx, tokens, count, ids);
+    vln_sequences found = intern(ctx, tokens, count, likely_words(count), ids);
     u64 *counts = ZEROS(ctx, u64, found.count);
     histogram(ctx, counts, found.count, ids, NULL, count);
     u32 first = add_spellings(ctx, &b->spellings, found, counts, &b->options);

@@ -110,7 +110,7 @@ vocabulary make_vocabulary(vln_context *ctx, spellings *all, u64 tokens)
     found.bytes = TO_DEVICE(ctx, all->bytes.data, found.length);
 
     u32 *word_of = NEW(ctx, u32, found.count);
-    vln_sequences words = intern(ctx, spans_of(&found), found.count, word_of);
+    vln_sequences words = intern(ctx, spans_of(&found), found.count, found.count, word_of);
     u64 *counts = ZEROS(ctx, u64, words.count);
     histogram(ctx, counts, words.count, word_of,
               TO_DEVICE(ctx, ITEMS(all->counts, u64), found.count), found.count);
