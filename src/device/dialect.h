@@ -7,6 +7,7 @@
  *   INLINE             starts a helper function
  *   group              { index, memory }: which group this is, and its memory
  *   LANE, LANES, TEAM  this lane, the lanes in a group, and the lanes that should share one list
+ *   LOADS_IN_FLIGHT    how many loads a lane should start before it uses the first
  *   SYNC()             a barrier that orders the group's accesses to both kinds of memory
  *   PREFETCH(p)        a hint
  *   shared_*, global_* 32-bit atomics that return the old value: add, min, max, swap_if and peek

@@ -13,6 +13,7 @@
 #define LANE 0U
 #define LANES 1U
 #define TEAM 1U
+#define LOADS_IN_FLIGHT 1U
 #define SYNC() ((void)0)
 #define PREFETCH(p) __builtin_prefetch(p)
 
@@ -55,8 +56,6 @@ INLINE u32 exchange(u32 *p, u32 x)
     *p = x;
     return old;
 }
-
-
 
 #define shared_add(p, x) exchange(p, *(p) + (x))
 #define shared_max(p, x) exchange(p, GREATER(*(p), x))

@@ -11,6 +11,7 @@
 #define LANE threadIdx.x
 #define LANES blockDim.x
 #define TEAM 32U
+#define LOADS_IN_FLIGHT 8U
 #define SYNC() __syncthreads()
 #define PREFETCH(p) ((void)(p))
 

@@ -15,6 +15,7 @@ typedef long i64;
 #define LANE ((u32)get_local_id(0))
 #define LANES ((u32)get_local_size(0))
 #define TEAM min(32U, LANES)
+#define LOADS_IN_FLIGHT 8U
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define PREFETCH(p) ((void)0)
 

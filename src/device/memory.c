@@ -2,7 +2,6 @@
  * that use them. */
 #include "device/backend.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +11,10 @@ enum { CACHING = false, GRAIN = 8 }; /* so that overruns and stale addresses are
 enum { CACHING = true, GRAIN = 256 };
 #endif
 
-static const u64 MEBIBYTE = 1 << 20;
+static double mebibytes(u64 bytes)
+{
+    return (double)bytes / (1 << 20);
+}
 
 /* What a failed allocation returns: safe to do arithmetic on, and never read or written. */
 static _Alignas(16) char nowhere[16];
@@ -127,10 +129,8 @@ void *device_alloc(vln_context *ctx, u64 bytes)
         b = new_block(ctx, bytes);
     if (!b) {
         FAIL(ctx, VLN_ERR_MEMORY,
-             "%s is out of memory: %" PRIu64 " MiB more were needed, with %" PRIu64 " of %" PRIu64
-             " in use",
-             ctx->info.id, DIVIDE_UP(bytes, MEBIBYTE), memory->in_use / MEBIBYTE,
-             memory->limit / MEBIBYTE);
+             "%s is out of memory: %.3f MiB more were needed, with %.3f of %.3f in use",
+             ctx->info.id, mebibytes(bytes), mebibytes(memory->in_use), mebibytes(memory->limit));
         return nowhere;
     }
     b->state = BLOCK_SCOPED;

@@ -32,6 +32,7 @@ static vln_counts learn_pairs(model_writer *w, const corpus *text)
 static score_table learn_scores(model_writer *w, vln_counts pairs)
 {
     vln_context *ctx = w->ctx;
+    stage_begin(ctx, "mi", -1);
     vln_counts reversed = counts_transpose(ctx, pairs);
     stage_begin(ctx, "save", -1);
     save_counts(w, PAIRS, pairs);

@@ -58,8 +58,8 @@ static void count_chunk(vln_context *ctx, pair_counter *c, vln_sequences sentenc
             start_keys(ctx, c);
         }
         u64 *tokens = NEW(ctx, u64, n);
-        RUN(ctx, pack_tokens, tiles(ctx, n, TILE, 0), .ids = sentences.ids + first, .opens = opens + first, .n = n,
-                  .window = c->window, .tokens = tokens);
+        RUN(ctx, pack_tokens, tiles(ctx, n, TILE, 0), .ids = sentences.ids + first,
+            .opens = opens + first, .n = n, .window = c->window, .tokens = tokens);
         sort_by_key(ctx, &tokens, NULL, n, WORD_SHIFT, WORD_SHIFT + c->out.word_bits);
         write_keys(ctx, c, sentences.ids + first, tokens, n);
         release(ctx, tokens);

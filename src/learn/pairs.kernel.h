@@ -35,7 +35,8 @@ KERNEL(pack_tokens, IN(u32, ids), IN(u8, opens), VAL(u32, n), VAL(u32, window), 
 }
 
 /* A key is a left word, a right word, and in `repeat_bits` one less than their count. */
-#define pair_output_FIELDS OUT(u64, keys), OUT(u32, written), VAL(u32, word_bits), VAL(u32, repeat_bits)
+#define pair_output_FIELDS \
+    OUT(u64, keys), OUT(u32, written), VAL(u32, word_bits), VAL(u32, repeat_bits)
 VIEW(pair_output);
 
 /* A group's memory. Each of some right words from `first_word` has a count for each of the
@@ -51,8 +52,6 @@ INLINE u64 pair_key(pair_output out, u32 left, u32 right)
 {
     return ((u64)left << out.word_bits | right) << out.repeat_bits;
 }
-
-
 
 /* Writes the queue out, in no fixed order. */
 INLINE void empty_queue(tally t)
@@ -72,7 +71,8 @@ INLINE void empty_queue(tally t)
 }
 
 /* With fewer tokens than lanes, lanes share a token. */
-INLINE void tally_tokens(tally t, GLOBAL const u32 *ids, GLOBAL const u64 *tokens, range step, u32 n)
+INLINE void tally_tokens(tally t, GLOBAL const u32 *ids, GLOBAL const u64 *tokens, range step,
+                         u32 n)
 {
     u32 sharing = LANES == 1 ? 1 : GREATER(LANES >> index_bits(step.end - step.begin), 1U);
     for (u32 i = step.begin + LANE / sharing; i < step.end; i += LANES / sharing) {
@@ -84,7 +84,8 @@ INLINE void tally_tokens(tally t, GLOBAL const u32 *ids, GLOBAL const u64 *token
         u32 row = (right - t.first_word) * t.head;
         for (u32 back = 1 + LANE % sharing; back <= token_reach(token); back += sharing) {
             u32 left = *(ids + token_position(token) - back);
-            /* One sum and one store serve both kinds of pair, which come in no predictable order. */
+            /* One sum and one store serve both kinds of pair, which come in no predictable order.
+             */
             u32 old = shared_add(&t.counts[choose(left < t.head, row + left, t.counters)], 1);
             t.queue[choose(left < t.head, t.room + LANE, old)] = pair_key(t.out, left, right);
         }
@@ -101,7 +102,8 @@ INLINE void empty_counts(tally t, u32 used)
             u32 count = t.counts[at];
             u64 key = pair_key(t.out, at & (t.head - 1), t.first_word + (at >> bits));
             t.counts[at] = 0;
-            t.queue[choose(count, shared_add(t.counts + t.counters, count != 0), t.room + LANE)] = key | (count - 1);
+            t.queue[choose(count, shared_add(t.counts + t.counters, count != 0), t.room + LANE)] =
+                key | (count - 1);
         }
         empty_queue(t);
     }
@@ -121,12 +123,13 @@ INLINE u32 end_of_word(GLOBAL const u64 *tokens, u32 at, u32 end)
     return at;
 }
 
-/* The counters, 0 or a power of two, are shared out among whole words that have enough tokens to pay
- * for emptying them. The queue has room for the pairs of `step` tokens. */
+/* The counters, 0 or a power of two, are shared out among whole words that have enough tokens to
+ * pay for emptying them. The queue has room for the pairs of `step` tokens. */
 KERNEL(combine_pairs, IN(u32, ids), IN(u64, tokens), VAL(u32, n), VAL(u32, tile), VAL(u32, step),
        VAL(u32, room), VAL(u32, counters), PART(pair_output, out))
 {
-    tally t = {(SHARED u64 *)g.memory, g.memory + 2 * (a.room + LANES), a.room, a.counters, 0, 0, a.out};
+    tally t = {
+        (SHARED u64 *)g.memory, g.memory + 2 * (a.room + LANES), a.room, a.counters, 0, 0, a.out};
     EACH_LANE (at, 0, a.counters + 1)
         t.counts[at] = 0;
     SYNC();

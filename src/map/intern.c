@@ -12,8 +12,7 @@ static span_table fill_table(vln_context *ctx, spans all, u32 count, u32 likely,
     span_table table = {.bits =
                             bit_length(count)}; /* so no index is all ones, as an empty cell is */
     for (bool hopeful = likely < count;; hopeful = false) {
-        table.size =
-            hopeful ? 2 * likely + 1 : LESSER(count + count / 2 + 1, VLN_MAX_ITEMS + 1);
+        table.size = hopeful ? 2 * likely + 1 : LESSER(count + count / 2 + 1, VLN_MAX_ITEMS + 1);
         table.patience = hopeful ? HOPEFUL_PATIENCE : table.size;
         table.cells = NONES(ctx, table.size);
         u32 *crowded = ZEROS(ctx, u32, 1);

@@ -3,16 +3,19 @@
 #include "map/update.kernel.h"
 #include "primitives/primitives.h"
 
+#include <math.h>
+
 enum {
     BYTES_PER_POSITION = 12, /* of group memory */
     MOST_KEYS = 1 << 30,
     FULLEST_PERCENT = 70,
 };
 
-typedef struct outcome {
-    u32 added;
-    bool crowded; /* a region had no room */
-} outcome;
+/* One key in 2^rarity is sampled, so that the sample fills at most a quarter of its cells. */
+static u32 sample_rarity(u32 n)
+{
+    return index_bits(n >> (SAMPLE_BITS - 2));
+}
 
 /* Regions are large where many lanes share one, which saves passes of the sort, and small where
  * one lane must sweep a region for a single key. */
@@ -22,68 +25,97 @@ static u32 largest_region_bits(const vln_context *ctx)
     return bit_length(LESSER(wanted, ctx->traits.shared_bytes / BYTES_PER_POSITION - 1)) - 1;
 }
 
-static region_work sort_by_region(vln_context *ctx, hash_table table, const map_batch *parts,
-                                  size_t part_count, u32 n)
+/* `sample` may be null. */
+static region_work hash_parts(vln_context *ctx, hash_table table, const map_batch *parts,
+                              size_t part_count, u32 n, u8 *sample)
 {
-    u64 *hashes = NEW(ctx, u64, n);
-    u64 *values = NEW(ctx, u64, n);
+    region_work work = {NEW(ctx, u64, n), NEW(ctx, u64, n), NULL, parts[part_count - 1].adds,
+                        ZEROS(ctx, u32, REPORT_WORDS)};
     for (u32 at = 0, p = 0; p < part_count; at += parts[p++].count)
         RUN_ITEMS(ctx, hash_batch, parts[p].count, .table = table, .keys = parts[p].keys,
-                  .values = parts[p].values, .hashes = hashes + at, .values_out = values + at);
-    sort_by_key(ctx, &hashes, &values, n, 64 - table.region_bits, 64);
-    return (region_work){.hashes = hashes, .values = values, .adds = parts[part_count - 1].adds};
+                  .values = parts[p].values, .hashes = work.hashes + at,
+                  .values_out = work.values + at, .sample = sample, .rarity = sample_rarity(n));
+    return work;
 }
 
-static outcome run_regions(vln_context *ctx, hash_table table, region_work work, u32 groups)
+/* Lanes beyond a region's items would only take the place of other groups. */
+static shape region_shape(hash_table table, region_work work, u32 regions, u32 items)
+{
+    u32 lanes = 1U << index_bits(GREATER(LESSER(items, 512), 64));
+    return (shape){regions, lanes, (work.adds ? BYTES_PER_POSITION : 4U) << table.slot_bits};
+}
+
+/* Adds the new keys to the map's size. Returns whether the table has room for them. */
+static bool take_report(vln_context *ctx, region_work work, map_state *map)
 {
     u32 report[REPORT_WORDS] = {0};
-    u32 bytes = (work.adds ? BYTES_PER_POSITION : 4U) << table.slot_bits;
-    RUN(ctx, update_regions, ((shape){groups, 512, bytes}), .table = table, .work = work);
     COPY(ctx, report, work.report, REPORT_WORDS);
     if (report[REPORT_OVERFLOW])
         FAIL(ctx, VLN_ERR_LIMIT, "a count would pass 2^64 - 1");
-    return (outcome){report[REPORT_NEW], report[REPORT_CROWDED]};
+    map->size += report[REPORT_NEW];
+    map->used += report[REPORT_NEW];
+    return !report[REPORT_CROWDED] &&
+           100ULL * map->used <= FULLEST_PERCENT * (u64)table_capacity(map->table);
 }
 
-/* A trial run comes first, so that a batch that does not fit leaves no trace. */
+/* Plans first, so that a batch that does not fit leaves no trace. */
 static bool update_in_place(vln_context *ctx, map_state *map, map_batch batch)
 {
     mark start = memory_mark(ctx);
-    region_work work = sort_by_region(ctx, map->table, &batch, 1, batch.count);
-    selection regions = find_runs(ctx, work.hashes, batch.count, 64 - map->table.region_bits);
+    u32 n = batch.count;
+    region_work work = hash_parts(ctx, map->table, &batch, 1, n, NULL);
+    sort_by_key(ctx, &work.hashes, &work.values, n, 64 - map->table.region_bits, 64);
+    selection regions = find_runs(ctx, work.hashes, n, 64 - map->table.region_bits);
     work.start = regions.index;
-    work.report = ZEROS(ctx, u32, REPORT_WORDS);
-    outcome trial = run_regions(ctx, map->table, work, regions.count);
-    u64 used = (u64)map->used + trial.added;
-    bool fits = !trial.crowded && 100 * used <= FULLEST_PERCENT * (u64)table_capacity(map->table);
+    u32 *targets = NEW(ctx, u32, n);
+    RUN(ctx, plan_updates,
+        region_shape(map->table, work, regions.count, n / GREATER(regions.count, 1)),
+        .table = map->table, .work = work, .targets = targets);
+    map_state next = *map;
+    bool fits = take_report(ctx, work, &next);
     if (fits) {
-        work.commit = true;
-        run_regions(ctx, map->table, work, regions.count);
-        map->size += trial.added;
-        map->used += trial.added;
+        RUN_ITEMS(ctx, apply_updates, n, .slots = map->table.slots, .hashes = work.hashes,
+                  .values = work.values, .targets = targets);
+        *map = next;
     }
     KEEP_NONE(ctx, start);
     return fits;
 }
 
-static outcome fill_table(vln_context *ctx, hash_table *table, const map_batch parts[2], u32 n)
+/* A little more than the number of distinct keys, as a rule. */
+static u32 estimate_distinct(vln_context *ctx, const u8 *sample, u32 n)
+{
+    double cells = 1 << SAMPLE_BITS;
+    double sampled =
+        -cells * log1p(-(double)compact(ctx, sample, 1 << SAMPLE_BITS).count / (cells + 1));
+    return (u32)LESSER(ldexp(sampled + 64, (int)sample_rarity(n)), n);
+}
+
+/* Makes a table for the parts that is about half full or less. Returns whether they fitted. */
+static bool fill_table(vln_context *ctx, map_state *map, const map_batch parts[2], u32 n,
+                       bool estimate)
 {
     mark start = memory_mark(ctx);
+    hash_table *table = &map->table;
+    u8 *sample = estimate ? ZEROS(ctx, u8, 1 << SAMPLE_BITS) : NULL;
+    region_work work = hash_parts(ctx, *table, parts, 2, n, sample);
+    u32 bits = index_bits(2ULL * GREATER(estimate ? estimate_distinct(ctx, sample, n) : n, 128));
+    table->slot_bits = LESSER(largest_region_bits(ctx), bits - 2);
+    table->region_bits = bits - table->slot_bits;
+    sort_by_key(ctx, &work.hashes, &work.values, n, 64 - table->region_bits, 64);
     u32 regions = 1U << table->region_bits;
-    region_work work = sort_by_region(ctx, *table, parts, 2, n);
     u32 *region_start = NEW(ctx, u32, regions + 1);
     RUN_ITEMS(ctx, find_regions, regions + 1, .table = *table, .hashes = work.hashes, .n = n,
               .start = region_start);
     work.start = region_start;
-    work.report = ZEROS(ctx, u32, REPORT_WORDS);
-    work.fresh = work.commit = true;
-    table->slots = NEW(ctx, slot, (u64)regions << table->slot_bits);
-    outcome result = run_regions(ctx, *table, work, regions);
-    KEEP(ctx, start, result.crowded ? NULL : table->slots);
-    return result;
+    table->slots = NEW(ctx, slot, 1ULL << bits);
+    RUN(ctx, fill_regions, region_shape(*table, work, regions, 1U << table->slot_bits),
+        .table = *table, .work = work);
+    bool fits = take_report(ctx, work, map);
+    KEEP(ctx, start, fits ? table->slots : NULL);
+    return fits;
 }
 
-/* A new table, at most half full. Keys that crowd one region are spread by the next seed. */
 static map_state rebuild(vln_context *ctx, map_state old, map_batch batch)
 {
     mark start = memory_mark(ctx);
@@ -93,30 +125,21 @@ static map_state rebuild(vln_context *ctx, map_state old, map_batch batch)
         return old;
     }
     map_batch parts[2] = {map_entries(ctx, old), batch};
-    u32 bits = index_bits(GREATER(2 * n, 256));
-    hash_table table = {.seed = old.table.seed};
-    table.slot_bits = LESSER(largest_region_bits(ctx), bits - 2);
-    table.region_bits = bits - table.slot_bits;
-    outcome result;
-    while ((result = fill_table(ctx, &table, parts, (u32)n)).crowded)
-        table.seed = mix(table.seed + 1);
-    KEEP(ctx, start, table.slots);
-    return (map_state){table, result.added, result.added};
+    map_state built = {.table.seed = old.table.seed};
+    /* Keys that crowd one region, or mislead the estimate, are spread by the next seed. */
+    for (bool estimate = n >> SAMPLE_BITS; !fill_table(ctx, &built, parts, (u32)n, estimate);
+         estimate = false)
+        built = (map_state){.table.seed = mix(built.table.seed + 1)};
+    KEEP(ctx, start, built.table.slots);
+    return built;
 }
 
 map_state map_update(vln_context *ctx, map_state map, map_batch batch)
 {
     /* A larger batch costs no more to rebuild with than to try. */
-    if (map.table.slots && batch.count <= table_capacity(map.table) / 4 &&
-        update_in_place(ctx, &map, batch))
-        return map;
-    map_state built = rebuild(ctx, map, batch);
-    if (failed(ctx) || built.size >= batch.count / 4)
-        return built;
-    /* Most of the batch was repeats, so the table is far too large. */
-    map_state shrunk = rebuild(ctx, built, (map_batch){0});
-    release(ctx, built.table.slots);
-    return shrunk;
+    bool small = batch.count <= table_capacity(map.table) / 4;
+    return map.table.slots && small && update_in_place(ctx, &map, batch) ? map
+                                                                         : rebuild(ctx, map, batch);
 }
 
 map_batch map_entries(vln_context *ctx, map_state map)
@@ -134,17 +157,4 @@ map_batch map_entries(vln_context *ctx, map_state map)
               .values = values);
     KEEP(ctx, start, keys, values);
     return (map_batch){keys, values, map.size, false};
-}
-
-map_batch count_repeats(vln_context *ctx, const u64 *keys, u32 n)
-{
-    u32 bits = LESSER(GREATER(largest_region_bits(ctx), 11), bit_length(n) + 1);
-    u64 *keys_out = NEW(ctx, u64, n);
-    u64 *amounts = NEW(ctx, u64, n);
-    u32 *written = ZEROS(ctx, u32, 1);
-    shape size = tiles(ctx, n, REPEAT_TILE, (BYTES_PER_POSITION << bits) + 4);
-    size.lanes = 512;
-    RUN(ctx, absorb_repeats, size, .keys = keys, .n = n, .bits = bits, .keys_out = keys_out,
-        .amounts = amounts, .written = written);
-    return (map_batch){keys_out, amounts, read_u32(ctx, written), true};
 }

@@ -4,7 +4,7 @@
 
 #include "matrix/score.h"
 
-enum { SHORT_LIST = 8, LOADS_IN_FLIGHT = 4 };
+enum { SHORT_LIST = 8 };
 
 /* Sums are either an array over the window or, for a row with few products, a hash table. */
 typedef struct accumulator {
@@ -36,27 +36,26 @@ INLINE u32 claim_sum(accumulator to, u32 row)
     return at;
 }
 
-/* Adds every `stride`-th product of a walk. */
+INLINE void add_product(accumulator to, walk w, u32 row, i32 weight)
+{
+    u32 at = to.hashed ? claim_sum(to, row) : row - to.window.begin;
+    shared_add(&to.sums[at], (u32)rounded_product(w.weight, weight, w.dither));
+}
+
+/* Adds every `stride`-th product of a walk. Loads come in batches, to wait for memory together. */
 INLINE void add_products(accumulator to, weighted_lists postings, walk w, u32 stride)
 {
-    u32 p = w.begin;
-    for (; !to.hashed && p + (LOADS_IN_FLIGHT - 1) * stride < w.end;
-         p += LOADS_IN_FLIGHT * stride) {
+    for (u32 p = w.begin; p < w.end; p += LOADS_IN_FLIGHT * stride) {
         u32 row[LOADS_IN_FLIGHT];
         i32 weight[LOADS_IN_FLIGHT];
         for (u32 i = 0; i < LOADS_IN_FLIGHT; i++) {
-            row[i] = postings.index[p + i * stride];
-            weight[i] = postings.weight[p + i * stride];
+            bool inside = p + i * stride < w.end;
+            row[i] = inside ? postings.index[p + i * stride] : NONE;
+            weight[i] = inside ? postings.weight[p + i * stride] : 0;
         }
         for (u32 i = 0; i < LOADS_IN_FLIGHT; i++)
-            shared_add(&to.sums[row[i] - to.window.begin],
-                       (u32)rounded_product(w.weight, weight[i], w.dither));
-    }
-    for (; p < w.end; p += stride) {
-        u32 row = postings.index[p];
-        u32 product = (u32)rounded_product(w.weight, postings.weight[p], w.dither);
-        u32 at = to.hashed ? claim_sum(to, row) : row - to.window.begin;
-        shared_add(&to.sums[at], product);
+            if (row[i] != NONE)
+                add_product(to, w, row[i], weight[i]);
     }
 }
 

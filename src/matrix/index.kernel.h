@@ -18,8 +18,10 @@ INLINE u64 magnitude(float x, u32 largest_exponent)
 
 ITEM_KERNEL(find_largest, IN(u32, row), IN(float, value), OUT(u32, exponents))
 {
+    /* Only an entry that beats the one before can be the largest, and few do. */
     u32 exponent = exponent_of(a.value[i]);
-    if (exponent > global_peek(&a.exponents[a.row[i]]))
+    bool rises = !i || a.row[i - 1] != a.row[i] || exponent > exponent_of(a.value[i - 1]);
+    if (rises && exponent > global_peek(&a.exponents[a.row[i]]))
         global_max(&a.exponents[a.row[i]], exponent);
 }
 

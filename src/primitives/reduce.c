@@ -3,7 +3,7 @@
 
 reduction reduce_by_key(vln_context *ctx, sorted_keys sorted)
 {
-    key_runs runs = {sorted.keys, sorted.count, sorted.repeat_bits};
+    key_runs runs = {sorted.keys, sorted.values, sorted.count, sorted.repeat_bits};
     shape size = tiles(ctx, runs.n, RUN_TILE, 0);
     u32 *offsets = NEW(ctx, u32, size.groups + 1);
     RUN(ctx, count_runs, size, .runs = runs, .tile_counts = offsets);
@@ -11,10 +11,13 @@ reduction reduce_by_key(vln_context *ctx, sorted_keys sorted)
     out.high = NEW(ctx, u32, out.count);
     out.low = NEW(ctx, u32, out.count);
     out.sum = NEW(ctx, u64, out.count);
-    size.shared_bytes = (RUN_TILE + USUAL_LANES) * sizeof(u32);
-    RUN(ctx, sum_runs, size, .runs = runs, .values = sorted.values, .tile_offsets = offsets,
-        .low_bits = sorted.low_bits, .high = out.high, .low = out.low, .sums = out.sum);
-    release(ctx, offsets);
+    u64 *carries = NEW(ctx, u64, size.groups);
+    size.shared_bytes = 2 * sizeof(u64) * (RUN_TILE + 1 + USUAL_LANES);
+    RUN(ctx, sum_runs, size, .runs = runs, .tile_offsets = offsets, .low_bits = sorted.low_bits,
+        .high = out.high, .low = out.low, .sums = out.sum, .carries = carries);
+    RUN_ITEMS(ctx, add_carries, size.groups, .carries = carries, .tile_offsets = offsets,
+              .sums = out.sum);
+    RELEASE(ctx, offsets, carries);
     return out;
 }
 

@@ -2,8 +2,8 @@
 
 enum { RUN_TILE = 1024, HISTOGRAM_STEP = 2048 };
 
-/* A run is keys that are equal but for their last `repeat_bits`. */
-#define key_runs_FIELDS IN(u64, keys), VAL(u32, n), VAL(u32, repeat_bits)
+/* A run is keys that are equal but for their last `repeat_bits`. `values` may be null. */
+#define key_runs_FIELDS IN(u64, keys), IN(u64, values), VAL(u32, n), VAL(u32, repeat_bits)
 VIEW(key_runs);
 
 INLINE bool starts_run(key_runs runs, u32 i)
@@ -11,54 +11,77 @@ INLINE bool starts_run(key_runs runs, u32 i)
     return i == 0 || (runs.keys[i] ^ runs.keys[i - 1]) >> runs.repeat_bits;
 }
 
-INLINE u32 count_starts(key_runs runs, range mine)
+INLINE u64 run_value(key_runs runs, u32 i)
 {
-    u32 count = 0;
-    for (u32 i = mine.begin; i < mine.end; i++)
-        count += starts_run(runs, i);
-    return count;
+    return runs.values ? runs.values[i] : (runs.keys[i] & ((1UL << runs.repeat_bits) - 1)) + 1;
 }
 
 KERNEL(count_runs, PART(key_runs, runs), OUT(u32, tile_counts))
 {
+    u32 count = 0;
+    EACH_IN_TILE (i, RUN_TILE, a.runs.n)
+        count += starts_run(a.runs, i);
     u64 total = 0;
-    group_scan(g, count_starts(a.runs, lane_range(g, RUN_TILE, a.runs.n)), &total);
+    group_scan(g, count, &total);
     if (LANE == 0)
         a.tile_counts[g.index] = (u32)total;
 }
 
-/* Lists the runs that start in this tile, in group memory with a spare word for each lane. */
-INLINE u32 list_runs(group g, key_runs runs)
+/* For each run that starts in a tile: its key, and the sum of the tile's values before it. Each
+ * array has a place for the tile's end, and then a spare one for each lane. */
+typedef struct run_list {
+    SHARED u64 *key, *before;
+    u32 count;
+} run_list;
+
+INLINE run_list list_runs(group g, key_runs runs)
 {
     range mine = lane_range(g, RUN_TILE, runs.n);
-    u64 total = 0;
-    u32 at = (u32)group_scan(g, count_starts(runs, mine), &total);
+    u32 count = 0;
+    u64 sum = 0;
+    for (u32 i = mine.begin; i < mine.end; i++) {
+        count += starts_run(runs, i);
+        sum += run_value(runs, i);
+    }
+    u64 all = 0;
+    u32 at = (u32)group_scan(g, count, &all);
+    run_list list = {(SHARED u64 *)g.memory, (SHARED u64 *)g.memory + RUN_TILE + 1 + LANES,
+                     (u32)all};
+    SYNC();
+    sum = group_scan(g, sum, &all);
     for (u32 i = mine.begin; i < mine.end; i++) {
         bool starts = starts_run(runs, i);
-        g.memory[choose(starts, at, RUN_TILE + LANE)] = i;
+        u32 to = choose(starts, at, RUN_TILE + 1 + LANE);
+        list.key[to] = runs.keys[i] >> runs.repeat_bits;
+        list.before[to] = sum;
         at += starts;
+        sum += run_value(runs, i);
     }
+    if (LANE == 0)
+        list.before[list.count] = all;
     SYNC();
-    return (u32)total;
+    return list;
 }
 
-KERNEL(sum_runs, PART(key_runs, runs), IN(u64, values), IN(u32, tile_offsets), VAL(u32, low_bits),
-       OUT(u32, high), OUT(u32, low), OUT(u64, sums))
+/* What a tile holds of a run that began earlier is its carry, so a long run is no slower. */
+KERNEL(sum_runs, PART(key_runs, runs), IN(u32, tile_offsets), VAL(u32, low_bits), OUT(u32, high),
+       OUT(u32, low), OUT(u64, sums), OUT(u64, carries))
 {
-    u32 count = list_runs(g, a.runs);
-    u64 repeats = (1UL << a.runs.repeat_bits) - 1;
-    EACH_LANE (run, 0, count) {
-        u32 at = g.memory[run];
-        u64 key = a.runs.keys[at] >> a.runs.repeat_bits;
-        u64 sum = 0;
-        do
-            sum += a.values ? a.values[at] : (a.runs.keys[at] & repeats) + 1;
-        while (++at < a.runs.n && a.runs.keys[at] >> a.runs.repeat_bits == key);
-        u32 to = a.tile_offsets[g.index] + run;
-        a.high[to] = (u32)(key >> a.low_bits);
-        a.low[to] = (u32)(key & ((1UL << a.low_bits) - 1));
-        a.sums[to] = sum;
+    run_list list = list_runs(g, a.runs);
+    u32 first = a.tile_offsets[g.index];
+    if (LANE == 0)
+        a.carries[g.index] = list.before[0];
+    EACH_LANE (run, 0, list.count) {
+        a.high[first + run] = (u32)(list.key[run] >> a.low_bits);
+        a.low[first + run] = (u32)(list.key[run] & ((1UL << a.low_bits) - 1));
+        a.sums[first + run] = list.before[run + 1] - list.before[run];
     }
+}
+
+ITEM_KERNEL(add_carries, IN(u64, carries), IN(u32, tile_offsets), OUT(u64, sums))
+{
+    if (a.carries[i])
+        global_add64(&a.sums[a.tile_offsets[i] - 1], a.carries[i]);
 }
 
 /* The first `head` bins, which hold the frequent ids, are summed in group memory, and a run of

@@ -130,12 +130,12 @@ bool vln_is_punctuation(const char *word, size_t bytes)
     return true;
 }
 
-static bool is_ascii(const char *word, size_t size)
+size_t ascii_length(const char *text, size_t size)
 {
-    u8 all = 0;
-    for (size_t i = 0; i < size; i++)
-        all |= (u8)word[i];
-    return all < 0x80;
+    size_t length = 0;
+    while (length < size && (u8)text[length] < 0x80)
+        length++;
+    return length;
 }
 
 /* A capital sigma that is the last letter of a longer word has its own lower case. */
@@ -195,7 +195,7 @@ void normalize_word(const char *word, size_t size, const vln_text_options *optio
     bool keep_case = options->keep_case;
     /* The tokeniser that made an opening quote a token of its own knew it from an apostrophe. */
     bool opening_quote = options->tokenized && size == 3 && memcmp(word, "\u2018", 3) == 0;
-    if (is_ascii(word, size) || opening_quote) {
+    if (ascii_length(word, size) == size || opening_quote) {
         char *copy = buffer_reserve(to, size, error);
         for (size_t i = 0; copy && i < size; i++)
             copy[i] = (char)(word[i] + (!keep_case && word[i] >= 'A' && word[i] <= 'Z' ? 32 : 0));

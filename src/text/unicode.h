@@ -9,6 +9,9 @@
 /* Fills KIND_TABLE_SIZE bytes. For tokenised text, whatever is not a space is a letter. */
 void fill_kind_table(u8 *table, bool tokenized);
 
+/* How many bytes at the start are ASCII. */
+size_t ascii_length(const char *text, size_t size);
+
 /* Appends a word in NFC, with plain quotes, no soft hyphens, and in lower case unless the options
  * keep it. Bytes that are not UTF-8 are appended as they are. */
 void normalize_word(const char *word, size_t size, const vln_text_options *options, buffer *to,

@@ -16,11 +16,16 @@ u32 add_spellings(vln_context *ctx, spellings *all, vln_sequences found, const u
     const char *bytes = TO_HOST(ctx, found.bytes, found.length);
     counts = TO_HOST(ctx, counts, found.count);
     buffer_append(&all->counts, counts, found.count * sizeof *counts, &ctx->error);
-    for (u32 i = 0; i < found.count && !failed(ctx); i++) {
-        buffer_append(&all->starts, &(u32){(u32)all->bytes.size}, sizeof(u32), &ctx->error);
-        normalize_word(bytes + start[i], start[i + 1] - start[i], options, &all->bytes,
-                       &ctx->error);
+    u32 *new_start = (void *)buffer_reserve(&all->starts, found.count * sizeof(u32), &ctx->error);
+    for (u32 i = 0, end = 0; i < found.count && !failed(ctx); i = end) {
+        /* Words in ASCII keep their length, so a run of them is normalised as one. */
+        size_t plain = start[i] + ascii_length(bytes + start[i], found.length - start[i]);
+        do
+            new_start[end] = (u32)all->bytes.size + start[end] - start[i];
+        while (++end < found.count && start[end + 1] <= plain);
+        normalize_word(bytes + start[i], start[end] - start[i], options, &all->bytes, &ctx->error);
     }
+    all->starts.size += failed(ctx) ? 0 : found.count * sizeof(u32);
     checked_count(ctx, all->bytes.size, "bytes of distinct words");
     KEEP_NONE(ctx, scope);
     return first;
