@@ -9,7 +9,7 @@
  *   LANE, LANES, TEAM  this lane, the lanes in a group, and the lanes that should share one list
  *   LOADS_IN_FLIGHT    how many loads a lane should start before it uses the first
  *   SYNC()             a barrier that orders the group's accesses to both kinds of memory
- *   PREFETCH(p)        a hint
+ *   PREFETCH(p)        a hint; only the CPU evaluates p
  *   shared_*, global_* 32-bit atomics that return the old value: add, min, max, swap_if and peek
  *   global_add64       adds to a 64-bit sum that is read only by a later launch
  *   group_scan         the sum over earlier lanes, and over all; every lane must call it

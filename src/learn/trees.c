@@ -31,7 +31,7 @@ score_table tabulate_scores(vln_context *ctx, vln_matrix m, bool unordered)
 /* Long pieces get many lanes, or the longest alone would take longer than all the rest. */
 static const struct {
     u32 shortest, longest, lanes;
-} tiers[] = {{SHORT_PIECE + 1, VLN_MAX_TREE_TOKENS, 256}, {2, SHORT_PIECE, 32}};
+} tiers[] = {{SHORT_PIECE + 1, VLN_MAX_TREE_TOKENS, 1024}, {2, SHORT_PIECE, 32}};
 
 vln_edges spanning_trees(vln_context *ctx, vln_sequences sentences, score_table scores)
 {

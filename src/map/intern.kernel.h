@@ -2,7 +2,7 @@
  * index does not need hold part of the hash, which spares most comparisons. */
 #include "map/spans.h"
 
-enum { SPANS_AHEAD = 16 };
+enum { SPANS_AHEAD = 12 };
 
 /* A span of up to seven bytes is its own digest, with its size on top. Any other has this bit. */
 #define DIGEST_IS_HASH (1UL << 63)
@@ -32,6 +32,12 @@ INLINE bool same_span(spans all, u32 i, u32 j)
 #define span_table_FIELDS OUT(u32, cells), VAL(u32, size), VAL(u32, bits), VAL(u32, patience)
 VIEW(span_table);
 
+INLINE u64 spread(u64 digest)
+{
+    u64 product = (digest ^ digest >> 29) * 0x9E3779B97F4A7C15UL;
+    return product ^ product >> 32;
+}
+
 INLINE u32 home_cell(span_table table, u64 hash)
 {
     return (u32)((hash >> 32) * table.size >> 32);
@@ -42,11 +48,18 @@ INLINE u32 held_index(span_table table, u32 held)
     return held & ((1U << table.bits) - 1);
 }
 
+/* The index in a digest's home cell, or at most `limit`. */
+INLINE u32 likely_rival(span_table table, u64 digest, u32 limit)
+{
+    u32 held = held_index(table, global_peek(&table.cells[home_cell(table, spread(digest))]));
+    return LESSER(held, limit);
+}
+
 /* Returns the cell that has the span's contents, or NONE. It keeps the lowest index. */
 INLINE u32 claim_cell(span_table table, spans all, GLOBAL const u64 *digests, u32 i)
 {
     u64 digest = digests[i];
-    u64 hash = mix(digest);
+    u64 hash = spread(digest);
     u32 mine = (u32)hash << table.bits | i;
     u32 cell = home_cell(table, hash);
     for (u32 step = 0; step < table.patience; step++, cell = cell + 1 < table.size ? cell + 1 : 0) {
@@ -70,8 +83,10 @@ KERNEL(claim_cells, PART(spans, all), IN(u64, digests), VAL(u32, n), PART(span_t
     if (group_max(g, LANE == 0 ? global_peek(a.crowded) : 0))
         return;
     EACH_IN_TILE (i, TILE, a.n) {
-        if (i + SPANS_AHEAD < a.n)
-            PREFETCH(&a.table.cells[home_cell(a.table, mix(a.digests[i + SPANS_AHEAD]))]);
+        if (i + 2 * SPANS_AHEAD < a.n) {
+            PREFETCH(&a.table.cells[home_cell(a.table, spread(a.digests[i + 2 * SPANS_AHEAD]))]);
+            PREFETCH(&a.digests[likely_rival(a.table, a.digests[i + SPANS_AHEAD], i)]);
+        }
         u32 cell = a.where[i] = claim_cell(a.table, a.all, a.digests, i);
         if (cell == NONE) {
             global_max(a.crowded, 1);

@@ -4,7 +4,7 @@
 
 #include "matrix/score.h"
 
-enum { SHORT_LIST = 8 };
+#define TEAM_BATCH (TEAM * LOADS_IN_FLIGHT)
 
 /* Sums are either an array over the window or, for a row with few products, a hash table. */
 typedef struct accumulator {
@@ -36,27 +36,37 @@ INLINE u32 claim_sum(accumulator to, u32 row)
     return at;
 }
 
-INLINE void add_product(accumulator to, walk w, u32 row, i32 weight)
+/* Adds every `stride`-th of the first `left` products. All the loads come first, so that they wait
+ * for memory together. */
+INLINE void add_batch(accumulator to, bool hashed, weighted_lists postings, walk w, u32 stride,
+                      u32 left)
 {
-    u32 at = to.hashed ? claim_sum(to, row) : row - to.window.begin;
-    shared_add(&to.sums[at], (u32)rounded_product(w.weight, weight, w.dither));
+    GLOBAL const u32 *rows = postings.index + w.begin;
+    GLOBAL const i32 *weights = postings.weight + w.begin;
+    u32 row[LOADS_IN_FLIGHT];
+    i32 weight[LOADS_IN_FLIGHT];
+    for (u32 i = 0; i < LOADS_IN_FLIGHT; i++) {
+        row[i] = i * stride < left ? rows[i * stride] : 0;
+        weight[i] = i * stride < left ? weights[i * stride] : 0;
+    }
+    for (u32 i = 0; i < LOADS_IN_FLIGHT; i++) {
+        u32 product = (u32)rounded_product(w.weight, weight[i], w.dither);
+        if (i * stride < left)
+            shared_add(&to.sums[hashed ? claim_sum(to, row[i]) : row[i] - to.window.begin],
+                       product);
+    }
 }
 
-/* Adds every `stride`-th product of a walk. Loads come in batches, to wait for memory together. */
+/* Adds every `stride`-th product of a walk. The first loop, with no tests, does nearly all. */
 INLINE void add_products(accumulator to, weighted_lists postings, walk w, u32 stride)
 {
-    for (u32 p = w.begin; p < w.end; p += LOADS_IN_FLIGHT * stride) {
-        u32 row[LOADS_IN_FLIGHT];
-        i32 weight[LOADS_IN_FLIGHT];
-        for (u32 i = 0; i < LOADS_IN_FLIGHT; i++) {
-            bool inside = p + i * stride < w.end;
-            row[i] = inside ? postings.index[p + i * stride] : NONE;
-            weight[i] = inside ? postings.weight[p + i * stride] : 0;
-        }
-        for (u32 i = 0; i < LOADS_IN_FLIGHT; i++)
-            if (row[i] != NONE)
-                add_product(to, w, row[i], weight[i]);
-    }
+    u32 batch = LOADS_IN_FLIGHT * stride;
+    for (; !to.hashed && w.begin + batch - stride < w.end; w.begin += batch)
+        add_batch(to, false, postings, w, stride, batch);
+    if (!to.hashed && w.begin < w.end)
+        add_batch(to, false, postings, w, stride, w.end - w.begin);
+    for (; to.hashed && w.begin < w.end; w.begin += batch)
+        add_batch(to, true, postings, w, stride, w.end - w.begin);
 }
 
 /* The part of a list that lies in a window of `rows` rows. */
@@ -70,12 +80,11 @@ INLINE range clip_list(weighted_lists postings, u32 list, range window, u32 rows
     return part;
 }
 
-/* Lists differ in length a thousandfold, so each team takes an equal share of all their postings.
- */
+/* Lists differ in length a thousandfold, so each team takes an equal share of all their batches. */
 INLINE void drain_queue(accumulator to, weighted_lists postings, SHARED const walk *queue,
                         u32 queued, u32 work)
 {
-    u32 share = DIVIDE_UP(work, LANES) * TEAM;
+    u32 share = DIVIDE_UP(work, LANES * LOADS_IN_FLIGHT) * TEAM_BATCH;
     range mine = {LANE / TEAM * share, LESSER(work, (LANE / TEAM + 1) * share)};
     u32 first = 0;
     for (u32 step = LANES / 2; step; step /= 2)
@@ -94,11 +103,12 @@ INLINE void add_walks(group g, accumulator to, weighted_lists postings, walk min
                       SHARED walk *queue)
 {
     u32 length = mine.end - mine.begin;
-    bool alone = TEAM == 1 || length <= SHORT_LIST;
+    bool alone = TEAM == 1 || length <= LOADS_IN_FLIGHT;
     if (alone)
         add_products(to, postings, mine, 1);
     u64 total = 0;
-    u64 before = group_scan(g, alone ? 0 : join32(1, DIVIDE_UP(length, TEAM) * TEAM), &total);
+    u64 before =
+        group_scan(g, alone ? 0 : join32(1, DIVIDE_UP(length, TEAM_BATCH) * TEAM_BATCH), &total);
     mine.offset = (u32)before;
     if (!alone)
         queue[before >> 32] = mine;

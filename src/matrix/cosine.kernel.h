@@ -3,6 +3,8 @@
 #include "matrix/best.h"
 
 enum { SCORE_BITS = 21, SCORE_BIAS = 1 << 20 };
+/* How far an exact score can be from that of a sum: for the longest rows, and for the others. */
+enum { MOST_DOUBT = 200, USUAL_DOUBT = 12 };
 
 /* The fields of cosine_search that are not lists, and what to keep. */
 #define question_FIELDS                                                                       \
@@ -86,7 +88,8 @@ INLINE u64 judge(const inquiry *q, u32 row, i32 sum)
 INLINE i32 least_useful_sum(const inquiry *q)
 {
     i32 score = GREATER(q->asked.threshold, key_score(q->floor));
-    i32 doubt = needs_exact_sum(q->entries.end - q->entries.begin, 0, SCORE_ONE) ? 200 : 12;
+    i32 doubt =
+        needs_exact_sum(q->entries.end - q->entries.begin, 0, SCORE_ONE) ? MOST_DOUBT : USUAL_DOUBT;
     return (i32)((i64)(score - doubt) * Q30_ONE / SCORE_ONE);
 }
 
@@ -130,6 +133,17 @@ INLINE u32 harvest(const inquiry *q, accumulator from, u32 at, shortlist best, a
         }
     }
     return at;
+}
+
+/* Lanes that offer at once would flood an empty shortlist, unless it starts with a floor. One more
+ * than the wanted rows reach it, since the query's own may be among them. */
+INLINE u64 first_floor(accumulator from, shortlist best)
+{
+    i32 largest = 0;
+    EACH_LANE (at, 0, from.size)
+        largest = GREATER(largest, (i32)from.sums[at]);
+    i32 score = score_of(bound_of_best(best, (u32)largest)) - MOST_DOUBT;
+    return score > 0 ? neighbour_key(score, NONE) : 0;
 }
 
 /* Returns how many keys there are so far. The shortlist ends up sorted. */
@@ -202,6 +216,8 @@ KERNEL(find_neighbours, PART(weighted_lists, queries), PART(weighted_lists, post
         to.window.end = to.hashed ? a.asked.rows : LESSER(a.asked.rows, to.window.begin + a.words);
         to.size = to.hashed ? to.size : to.window.end - to.window.begin;
         accumulate(g, &q, to, queue);
+        if (LANES > 1 && a.out.wanted && !a.out.done && !found && to.size > a.room)
+            q.floor = first_floor(to, best);
         found = collect(&q, to, best, a.out);
     }
     if (a.out.wanted)
