@@ -36,7 +36,8 @@ static int open_draft(output *out)
 
 bool output_open(output *out, const char *path, failure *error)
 {
-    bool standard = strcmp(path, "-") == 0;
+    /* Replacing the file behind /dev/stdout would lose what the shell had appended it to. */
+    bool standard = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     struct stat old;
     bool exists = !standard && stat(path, &old) == 0;
     *out = (output){.error = error, .descriptor = -1};

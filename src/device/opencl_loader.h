@@ -7,16 +7,15 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#define OPENCL_CALLS(X)                                                                            \
-    X(GetPlatformIDs)                                                                              \
-    X(GetDeviceIDs)                                                                                \
-    X(GetDeviceInfo)                                                                               \
-    X(CreateContext)                                                                               \
-    X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue) X(CreateBuffer)                 \
-        X(ReleaseMemObject) X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer)        \
-            X(EnqueueFillBuffer) X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) \
-                X(ReleaseProgram) X(CreateKernel) X(ReleaseKernel) X(SetKernelArg)                 \
-                    X(EnqueueNDRangeKernel) X(Finish) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject)
+// clang-format off
+#define OPENCL_CALLS(X) \
+    X(GetPlatformIDs) X(GetDeviceIDs) X(GetDeviceInfo) X(CreateContext) X(ReleaseContext) \
+    X(CreateCommandQueue) X(ReleaseCommandQueue) X(CreateBuffer) X(ReleaseMemObject) \
+    X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) \
+    X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) \
+    X(CreateKernel) X(ReleaseKernel) X(SetKernelArg) X(EnqueueNDRangeKernel) X(Finish) \
+    X(EnqueueMapBuffer) X(EnqueueUnmapMemObject)
+// clang-format on
 
 #define OPENCL_POINTER(name) __typeof__(cl##name) *name;
 

@@ -64,7 +64,7 @@ void copy_bytes(vln_context *ctx, void *to, const void *from, u64 bytes)
         return;
     if (kind)
         ctx->backend->copy(ctx, to, from, bytes, (copy_kind)kind);
-    else
+    else if (to && from)
         memcpy(to, from, bytes);
 }
 

@@ -5,13 +5,12 @@
 #include <valence/model.h>
 
 /* Each is a column of one value, "model.NAME", and a field of vln_model_info. */
-#define MODEL_FACTS(X)                                                                    \
-    X(window)                                                                             \
-    X(min_count)                                                                          \
-    X(tokenized)                                                                          \
-    X(keep_case)                                                                          \
-    X(tokens) X(sentences) X(words) X(frequent_words) X(pairs) X(pair_events) X(sections) \
-        X(disjuncts) X(connectors) X(split_sentences) X(unlinked_tokens)
+// clang-format off
+#define MODEL_FACTS(X) \
+    X(window) X(min_count) X(tokenized) X(keep_case) X(tokens) X(sentences) X(words) \
+    X(frequent_words) X(pairs) X(pair_events) X(sections) X(disjuncts) X(connectors) \
+    X(split_sentences) X(unlinked_tokens)
+// clang-format on
 
 /* Topics that are lists. Each has the columns "start" and "item", and most have "value". */
 #define WORDS "words"

@@ -66,11 +66,11 @@ static size_t merge_rows(stored_row a, stored_row b, vln_partner *partners)
 {
     size_t count = 0;
     for (u32 i = 0, j = 0; i < a.length || j < b.length; count++) {
-        u32 in_a = i < a.length ? a.index[i] : NONE;
-        u32 in_b = j < b.length ? b.index[j] : NONE;
-        partners[count] = (vln_partner){LESSER(in_a, in_b), 0, 0};
-        partners[count].count += in_a <= in_b ? a.count[i++] : 0;
-        partners[count].count += in_b <= in_a ? b.count[j++] : 0;
+        bool in_a = j >= b.length || (i < a.length && a.index[i] <= b.index[j]);
+        bool in_b = i >= a.length || (j < b.length && b.index[j] <= a.index[i]);
+        partners[count] = (vln_partner){in_a ? a.index[i] : b.index[j], 0, 0};
+        partners[count].count += in_a ? a.count[i++] : 0;
+        partners[count].count += in_b ? b.count[j++] : 0;
     }
     return count;
 }

@@ -117,7 +117,7 @@ vln_status vln_model_suggest(vln_model *model, const char *spelling, uint32_t *i
     const u8 *edits = edits_to_words(model, wanted);
     size_t room = edits ? *count : 0;
     *count = 0;
-    for (u8 distance = 0; distance <= MOST_EDITS; distance++)
+    for (int distance = 0; distance <= MOST_EDITS; distance++)
         for (u32 id = 0; id < model->info.words && *count < room; id++)
             if (edits[id] == distance)
                 ids[(*count)++] = id;

@@ -20,7 +20,7 @@ vln_counts count_pairs(vln_context *ctx, const vln_sequences *chunks, size_t cou
                        u32 window);
 
 #define SCORE_ARRAYS(scores) (scores).corner, (scores).rest.slots
-score_table tabulate_scores(vln_context *ctx, vln_matrix scores, bool unordered);
+score_table tabulate_scores(vln_context *ctx, vln_matrix m, bool unordered);
 vln_edges spanning_trees(vln_context *ctx, vln_sequences sentences, score_table scores);
 
 #define SECTION_ARRAYS(s) COUNT_ARRAYS((s).counts), SEQUENCE_ARRAYS((s).disjuncts)

@@ -243,5 +243,7 @@ ITEM_KERNEL(unpack_keys, IN(u64, keys), IN(u64, query), IN(u32, index), OUT(u32,
     u32 at = a.index ? a.index[i] : i;
     a.row[i] = (u32)a.query[at];
     a.column[i] = ~(u32)a.keys[at];
-    a.value[i] = (float)(key_score(a.keys[at]) * (1L << 42) / SCORE_ONE) * (1.0F / (1L << 42));
+    i64 q42 =
+        key_score(a.keys[at]) * (1L << 42) / SCORE_ONE; /* OpenCL's float division is inexact */
+    a.value[i] = (float)q42 * 0x1p-42F;
 }

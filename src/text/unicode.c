@@ -210,6 +210,7 @@ void normalize_word(const char *word, size_t size, const vln_text_options *optio
 }
 
 /* Tries each edit at the first difference, which is quick for a small `most`. */
+// NOLINTNEXTLINE(misc-no-recursion): it goes at most `most` deep
 static u32 edits(const char *a, const char *a_end, const char *b, const char *b_end, u32 most)
 {
     const char *a_next = a;
