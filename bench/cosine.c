@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROWS = 40000, TOP = 20, SAMPLES = 64 };
+enum { ROWS = 40000, MORE_ROWS = 100000, TOP = 20, SAMPLES = 64 };
 static const double TOLERANCE = 1e-5;
 
 /* A matrix in host memory, with each row's first entry and length. */
@@ -15,13 +15,13 @@ typedef struct vectors {
     double *norm;
 } vectors;
 
-static vectors commonest_rows(row *r, const vln_counts *counts)
+static vectors commonest_rows(row *r, const vln_counts *counts, u32 rows)
 {
     vln_matrix all;
     must(r->in->ctx, vln_weigh(r->in->ctx, counts, VLN_WEIGHT_COUNT, &all));
-    vectors v = {all, host_zeros(r, (ROWS + 1) * sizeof(u32)),
-                 host_zeros(r, ROWS * sizeof(double))};
-    v.m.rows = all.rows < ROWS ? all.rows : ROWS;
+    vectors v = {all, host_zeros(r, (rows + 1) * sizeof(u32)),
+                 host_zeros(r, rows * sizeof(double))};
+    v.m.rows = all.rows < rows ? all.rows : rows;
     u32 at = 0;
     for (u32 w = 0; w < v.m.rows; w++) {
         for (; at < all.entries && all.row[at] == w; at++)
@@ -121,9 +121,9 @@ static peer multiply_by_transpose(row *r, const vectors *v, vln_matrix on_device
     return cusparse_cosines(r->repeats, &unit);
 }
 
-static void measure_cosine(row *r, const vln_counts *counts)
+static void measure_cosine(row *r, const vln_counts *counts, u32 rows)
 {
-    vectors v = commonest_rows(r, counts);
+    vectors v = commonest_rows(r, counts, rows);
     vln_matrix on_device = move_matrix(r, to_device, v.m), similar = {0};
     MEASURE(r, vln_matrix_free(r->ctx, &similar),
             vln_cosine(r->ctx, &on_device, &(vln_cosine_options){.top = TOP}, &similar));
@@ -138,11 +138,11 @@ static void measure_cosine(row *r, const vln_counts *counts)
 
 void cosine_disjuncts_row(row *r)
 {
-    measure_cosine(r, &sections_of(r->in)->counts);
+    measure_cosine(r, &sections_of(r->in)->counts, ROWS);
 }
 
 /* Each end of each edge is an entry of 1, and the library adds those that repeat. */
-static void measure_linked_words(row *r, bool sided)
+static void measure_linked_words(row *r, bool sided, u32 rows)
 {
     const vln_corpus *c = corpus_of(r->in);
     const vln_edges *edges = edges_of(r->in);
@@ -156,15 +156,16 @@ static void measure_linked_words(row *r, bool sided)
         connector[i] = 2 * c->sentences.ids[ends[side]] + (sided && side);
         ones[i] = 1;
     }
-    measure_cosine(r, &(vln_counts){c->words.count, 2 * c->words.count, n, word, connector, ones});
+    measure_cosine(r, &(vln_counts){c->words.count, 2 * c->words.count, n, word, connector, ones},
+                   rows);
 }
 
 void cosine_connectors_row(row *r)
 {
-    measure_linked_words(r, true);
+    measure_linked_words(r, true, ROWS);
 }
 
 void cosine_links_row(row *r)
 {
-    measure_linked_words(r, false);
+    measure_linked_words(r, false, MORE_ROWS);
 }
