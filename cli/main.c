@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define MANY SIZE_MAX
@@ -53,37 +52,28 @@ static bool is_small_job(const request *r)
     return true;
 }
 
-static bool same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool spares_inputs(session *s)
-{
-    const request *r = &s->asked;
-    bool clash = r->output && same_file(r->output, r->pairs);
-    for (size_t i = 0; r->output && i < (r->command->reads_model ? 1 : r->operand_count); i++)
-        clash |= same_file(r->output, r->operands[i]);
-    return !clash || complain(s, "%s is an input, so it cannot also be the output", r->output);
-}
-
 static bool start(session *s)
 {
     const request *r = &s->asked;
     s->progress = (progress){.visible = !r->quiet && isatty(STDERR_FILENO), .start = seconds_now()};
-    /* Results on the same terminal show progress by themselves. */
-    s->progress.visible &= r->output || !isatty(STDOUT_FILENO);
-    vln_options options = {r->device, is_small_job(r), (uint32_t)r->threads,
+    /* $VALENCE_DEVICE may name an absent device, and then the list is what the user needs. */
+    const char *device = !r->device && r->command->run == run_devices ? "cpu" : r->device;
+    vln_options options = {device,    is_small_job(r), (uint32_t)r->threads,
                            r->memory, note_progress,   &s->progress};
     vln_status status = vln_open(&options, &s->ctx);
     note_progress(&s->progress,
                   &(vln_progress){"start", 1, seconds_now() - s->progress.start, true});
-    return succeeded(s, status) && spares_inputs(s) &&
+    return succeeded(s, status) && output_is_safe(s) &&
            (!r->command->reads_model ||
             succeeded(s, vln_model_open(s->ctx, r->operands[0], &s->model)));
+}
+
+static int finish_printing(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_DONE;
+    perror("valence: standard output");
+    return EXIT_FAILED;
 }
 
 static int run(const command *c, int argc, char **argv)
@@ -93,7 +83,7 @@ static int run(const command *c, int argc, char **argv)
         return EXIT_USAGE;
     if (s.asked.help) {
         print_command_help(c);
-        return EXIT_DONE;
+        return finish_printing();
     }
     bool done = start(&s) && c->run(&s);
     done = succeeded(&s, table_close(&s.table, done)) && done;
@@ -110,16 +100,19 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8"); /* for the widths of characters */
     signal(SIGXFSZ, SIG_IGN);       /* so that a file size limit is reported like a full disk */
     const char *name = argc > 1 ? argv[1] : "";
-    for (const command *c = commands; c < commands + COMMAND_COUNT; c++)
+    bool asked = find_choice("--help|-h|help", name) >= 0;
+    for (const command *c = commands; c < commands + COMMAND_COUNT; c++) {
         if (strcmp(name, c->name) == 0)
             return run(c, argc - 1, argv + 1);
+        if (asked && argc > 2 && strcmp(argv[2], c->name) == 0)
+            return run(c, 2, (char *[]){argv[2], "--help", NULL});
+    }
     if (strcmp(name, "--version") == 0) {
         puts("valence " VLN_VERSION);
-        return EXIT_DONE;
+        return finish_printing();
     }
-    bool asked = find_choice("--help|-h|help", name) >= 0;
     if (*name && !asked)
         fprintf(stderr, "valence: there is no command \"%s\"\n\n", name);
     print_overview(asked ? stdout : stderr);
-    return asked ? EXIT_DONE : EXIT_USAGE;
+    return asked ? finish_printing() : EXIT_USAGE;
 }

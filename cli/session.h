@@ -6,7 +6,7 @@
 #include "progress.h"
 #include "table.h"
 
-enum { DEFAULT_TOP = 10 };
+enum { DEFAULT_TOP = 10, MESSAGE_BYTES = 2048 };
 
 typedef struct session {
     request asked;
@@ -34,6 +34,9 @@ bool find_frequent_word(session *s, const char *spelling, uint32_t *word);
 /* Adds the rows (word, neighbour, cosine). */
 bool list_similar(session *s, const uint32_t *words, size_t count);
 bool score_pair_file(session *s);
+
+/* Explains why not. */
+bool output_is_safe(session *s);
 
 bool check_learn(const request *r);
 bool check_similar(const request *r);

@@ -7,8 +7,9 @@
  *   INLINE             starts a helper function
  *   group              { index, memory }: which group this is, and its memory
  *   LANE, LANES, TEAM  this lane, the lanes in a group, and the lanes that should share one list
+ *   LOADS_IN_FLIGHT    how many loads a lane should start before it uses the first
  *   SYNC()             a barrier that orders the group's accesses to both kinds of memory
- *   PREFETCH(p)        a hint
+ *   PREFETCH(p)        a hint; only the CPU evaluates p
  *   shared_*, global_* 32-bit atomics that return the old value: add, min, max, swap_if and peek
  *   global_add64       adds to a 64-bit sum that is read only by a later launch
  *   group_scan         the sum over earlier lanes, and over all; every lane must call it
@@ -49,6 +50,12 @@ INLINE range lane_range(group g, u32 size, u32 n)
     u32 begin = g.index * size + LANE * (size / LANES);
     range mine = {LESSER(begin, n), LESSER(begin + size / LANES, n)};
     return mine;
+}
+
+/* As `?:`, but never a branch. */
+INLINE u32 choose(bool condition, u32 if_so, u32 if_not)
+{
+    return if_not ^ ((if_so ^ if_not) & -(u32)condition);
 }
 
 INLINE u32 bit_length(u64 x)

@@ -13,6 +13,7 @@
 #define LANE 0U
 #define LANES 1U
 #define TEAM 1U
+#define LOADS_IN_FLIGHT 1U
 #define SYNC() ((void)0)
 #define PREFETCH(p) __builtin_prefetch(p)
 

@@ -15,10 +15,12 @@ u8 *flag_openings(vln_context *ctx, vln_sequences sentences, u32 piece);
 /* How many sentences have more than `length` tokens. */
 u32 count_longer(vln_context *ctx, vln_sequences sentences, u32 length);
 
-void add_pairs(vln_context *ctx, counts_sum *sum, vln_sequences sentences, u32 words, u32 window);
+/* Counts the pairs of all the chunks together. */
+vln_counts count_pairs(vln_context *ctx, const vln_sequences *chunks, size_t count, u32 words,
+                       u32 window);
 
 #define SCORE_ARRAYS(scores) (scores).corner, (scores).rest.slots
-score_table tabulate_scores(vln_context *ctx, vln_matrix scores, bool unordered);
+score_table tabulate_scores(vln_context *ctx, vln_matrix m, bool unordered);
 vln_edges spanning_trees(vln_context *ctx, vln_sequences sentences, score_table scores);
 
 #define SECTION_ARRAYS(s) COUNT_ARRAYS((s).counts), SEQUENCE_ARRAYS((s).disjuncts)

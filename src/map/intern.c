@@ -2,23 +2,39 @@
 #include "map/sequences.h"
 #include "primitives/primitives.h"
 
-vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 *numbers)
+enum { HOPEFUL_PATIENCE = 128 };
+
+/* Sets where[i] to the cell of span i. */
+static span_table fill_table(vln_context *ctx, spans all, u32 count, u32 likely, u32 *where)
+{
+    u64 *digests = NEW(ctx, u64, count);
+    RUN_ITEMS(ctx, digest_spans, count, .all = all, .digests = digests);
+    span_table table = {.bits =
+                            bit_length(count)}; /* so no index is all ones, as an empty cell is */
+    for (bool hopeful = likely < count;; hopeful = false) {
+        table.size = hopeful ? 2 * likely + 1 : LESSER(count + count / 2 + 1, VLN_MAX_ITEMS + 1);
+        table.patience = hopeful ? HOPEFUL_PATIENCE : table.size;
+        table.cells = NONES(ctx, table.size);
+        u32 *crowded = ZEROS(ctx, u32, 1);
+        RUN(ctx, claim_cells, tiles(ctx, count, TILE, 0), .all = all, .digests = digests,
+            .n = count, .table = table, .where = where, .crowded = crowded);
+        if (!hopeful || !read_u32(ctx, crowded))
+            break;
+    }
+    release(ctx, digests);
+    return table;
+}
+
+vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 likely, u32 *numbers)
 {
     mark start = memory_mark(ctx);
-    u32 cells = count + count / 2 + 1;
-    u32 bits = bit_length(count); /* so that no index is all ones, as an empty cell is */
-    u32 *hashes = NEW(ctx, u32, count);
-    u32 *table = NONES(ctx, cells);
-    u8 *is_first = NEW(ctx, u8, count);
-    RUN_ITEMS(ctx, hash_spans, count, .all = all, .hashes = hashes);
-    RUN_ITEMS(ctx, claim_cells, count, .all = all, .hashes = hashes, .table = table, .cells = cells,
-              .bits = bits, .where = numbers);
-    RUN_ITEMS(ctx, find_firsts, count, .table = table, .bits = bits, .where = numbers,
-              .is_first = is_first);
+    span_table table = fill_table(ctx, all, count, likely, numbers);
+    u8 *is_first = ZEROS(ctx, u8, count);
+    RUN_ITEMS(ctx, flag_firsts, table.size, .table = table, .is_first = is_first);
     selection firsts = compact(ctx, is_first, count);
-    u32 *number_at = hashes;
-    RUN_ITEMS(ctx, number_firsts, firsts.count, .firsts = firsts.index, .number = number_at);
-    renumber(ctx, numbers, count, number_at);
+    RUN_ITEMS(ctx, number_cells, firsts.count, .firsts = firsts.index, .where = numbers,
+              .cells = table.cells);
+    renumber(ctx, numbers, count, table.cells);
     vln_sequences distinct = take_spans(ctx, all, firsts.index, firsts.count);
     KEEP(ctx, start, SEQUENCE_ARRAYS(distinct));
     return distinct;
@@ -30,7 +46,7 @@ vln_status vln_intern(vln_context *ctx, const vln_sequences *sequences, uint32_t
     mark start = call_begin(ctx);
     vln_sequences all = sequences_from_caller(ctx, sequences);
     u32 *room = ROOM_FOR(ctx, numbers, all.count);
-    vln_sequences made = intern(ctx, spans_of(&all), all.count, room);
+    vln_sequences made = intern(ctx, spans_of(&all), all.count, all.count, room);
     made = sequences_result(ctx, made, on_device(ctx, sequences->start));
     COPY(ctx, numbers, room, all.count);
     *distinct = call_end(ctx, start) ? (vln_sequences){0} : made;

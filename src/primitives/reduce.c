@@ -1,16 +1,23 @@
 #include "primitives/primitives.h"
 #include "primitives/reduce.kernel.h"
 
-reduction reduce_by_key(vln_context *ctx, const u64 *keys, const u64 *values, u32 n, u32 split)
+reduction reduce_by_key(vln_context *ctx, sorted_keys sorted)
 {
-    selection runs = find_runs(ctx, keys, n, 0);
-    reduction out = {.count = runs.count};
+    key_runs runs = {sorted.keys, sorted.values, sorted.count, sorted.repeat_bits};
+    shape size = tiles(ctx, runs.n, RUN_TILE, 0);
+    u32 *offsets = NEW(ctx, u32, size.groups + 1);
+    RUN(ctx, count_runs, size, .runs = runs, .tile_counts = offsets);
+    reduction out = {.count = scan(ctx, offsets, size.groups, "keys")};
     out.high = NEW(ctx, u32, out.count);
     out.low = NEW(ctx, u32, out.count);
     out.sum = NEW(ctx, u64, out.count);
-    RUN_ITEMS(ctx, sum_runs, out.count, .keys = keys, .values = values, .runs = runs.index,
-              .split = split, .high = out.high, .low = out.low, .sums = out.sum);
-    release(ctx, runs.index);
+    u64 *carries = NEW(ctx, u64, size.groups);
+    size.shared_bytes = 2 * sizeof(u64) * (RUN_TILE + 1 + USUAL_LANES);
+    RUN(ctx, sum_runs, size, .runs = runs, .tile_offsets = offsets, .low_bits = sorted.low_bits,
+        .high = out.high, .low = out.low, .sums = out.sum, .carries = carries);
+    RUN_ITEMS(ctx, add_carries, size.groups, .carries = carries, .tile_offsets = offsets,
+              .sums = out.sum);
+    RELEASE(ctx, offsets, carries);
     return out;
 }
 

@@ -24,8 +24,10 @@ static const code_range exceptions[] = {
     {0x201E, 0x201E, KIND_CLOSER},
     {',', ',', KIND_COMMA},
     {':', ':', KIND_COMMA},
+    {0x66B, 0x66C, KIND_COMMA}, /* Arabic decimal and thousands separators */
     {'-', '-', KIND_HYPHEN},
     {'.', '.', KIND_PERIOD},
+    {0xFF0E, 0xFF0E, KIND_PERIOD}, /* fullwidth */
     {0x2026, 0x2026, KIND_ELLIPSIS},
     {'!', '!', KIND_STOP},
     {'?', '?', KIND_STOP},
@@ -47,7 +49,6 @@ static const code_range exceptions[] = {
     {0x17D4, 0x17D5, KIND_WIDE_STOP}, /* Khmer */
     {0x3002, 0x3002, KIND_WIDE_STOP}, /* Chinese and Japanese */
     {0xFF01, 0xFF01, KIND_WIDE_STOP},
-    {0xFF0E, 0xFF0E, KIND_WIDE_STOP},
     {0xFF1F, 0xFF1F, KIND_WIDE_STOP},
     {0xFF61, 0xFF61, KIND_WIDE_STOP},
     {0xAD, 0xAD, KIND_MARK}, /* soft hyphen */
@@ -129,12 +130,12 @@ bool vln_is_punctuation(const char *word, size_t bytes)
     return true;
 }
 
-static bool is_ascii(const char *word, size_t size)
+size_t ascii_length(const char *text, size_t size)
 {
-    u8 all = 0;
-    for (size_t i = 0; i < size; i++)
-        all |= (u8)word[i];
-    return all < 0x80;
+    size_t length = 0;
+    while (length < size && (u8)text[length] < 0x80)
+        length++;
+    return length;
 }
 
 /* A capital sigma that is the last letter of a longer word has its own lower case. */
@@ -194,7 +195,7 @@ void normalize_word(const char *word, size_t size, const vln_text_options *optio
     bool keep_case = options->keep_case;
     /* The tokeniser that made an opening quote a token of its own knew it from an apostrophe. */
     bool opening_quote = options->tokenized && size == 3 && memcmp(word, "\u2018", 3) == 0;
-    if (is_ascii(word, size) || opening_quote) {
+    if (ascii_length(word, size) == size || opening_quote) {
         char *copy = buffer_reserve(to, size, error);
         for (size_t i = 0; copy && i < size; i++)
             copy[i] = (char)(word[i] + (!keep_case && word[i] >= 'A' && word[i] <= 'Z' ? 32 : 0));
@@ -209,6 +210,7 @@ void normalize_word(const char *word, size_t size, const vln_text_options *optio
 }
 
 /* Tries each edit at the first difference, which is quick for a small `most`. */
+// NOLINTNEXTLINE(misc-no-recursion): it goes at most `most` deep
 static u32 edits(const char *a, const char *a_end, const char *b, const char *b_end, u32 most)
 {
     const char *a_next = a;
