@@ -12,9 +12,9 @@ enum { WORDS = 30 };
 TEST(text_stages_survive_any_failed_allocation)
 {
     const char *text = random_prose(100, WORDS);
-    vln_corpus corpus;
+    vln_corpus corpus = {0};
     STARVE(vln_tokenize(ctx, text, strlen(text), NULL, &corpus), corpus, corpus.counts);
-    vln_sequences distinct;
+    vln_sequences distinct = {0};
     u32 *numbers = ARRAY(u32, corpus.sentences.count);
     STARVE(vln_intern(ctx, &corpus.sentences, numbers, &distinct), distinct, distinct.start);
     expect_same_sequences(distinct, plain_intern(corpus.sentences, numbers));
@@ -26,9 +26,9 @@ TEST(sentence_stages_survive_any_failed_allocation)
 {
     vln_sequences s = random_sentences(100, WORDS, 10);
     vln_matrix scores = as_quarters(random_counts(WORDS, WORDS, 20, 9));
-    vln_counts pairs;
-    vln_edges edges;
-    vln_sections sections;
+    vln_counts pairs = {0};
+    vln_edges edges = {0};
+    vln_sections sections = {0};
     ctx->traits.scratch_bytes = 2000; /* several slices */
     STARVE(vln_count_pairs(ctx, &s, WORDS, 3, &pairs), pairs, pairs.row);
     STARVE(vln_spanning_trees(ctx, &s, &scores, true, &edges), edges, edges.left);
@@ -44,7 +44,7 @@ TEST(matrix_stages_survive_any_failed_allocation)
 {
     vln_counts counts = random_counts(WORDS, WORDS, 100, 9);
     vln_matrix m = as_quarters(counts);
-    vln_matrix out;
+    vln_matrix out = {0};
     for (vln_weighting w = VLN_WEIGHT_COUNT; w <= VLN_WEIGHT_DAMPED_PPMI; w++) {
         STARVE(vln_weigh(ctx, &counts, w, &out), out, out.row);
         expect_same_matrix(take_matrix(out), run_weigh(counts, w));
@@ -73,8 +73,8 @@ TEST(questions_survive_any_failed_allocation)
     run_learn(random_prose(500, WORDS), (vln_learn_options){0});
     vln_model *model = NULL;
     EXPECT_OK(vln_model_open(ctx, MODEL_PATH, &model));
-    vln_matrix similar;
-    vln_sections sections;
+    vln_matrix similar = {0};
+    vln_sections sections = {0};
     vln_partner *partners = NULL;
     size_t count = 0;
     STARVE(vln_model_similar(model, VLN_BY_DISJUNCTS, U32S(0, 1), 2, NULL, &similar), similar,

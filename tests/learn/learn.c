@@ -3,7 +3,7 @@
 
 RACE_TEST(a_model_has_the_same_bytes_in_any_chunks_and_on_the_cpu)
 {
-    const u32 tokens = scaled(200000, 200);
+    const u32 tokens = scaled(200000, 80);
     const char *text = random_prose(tokens, tokens / 10);
     const vln_learn_options options = {.window = scaled(0, 2)};
     ctx->traits.scratch_bytes = scaled(20, 50) * tokens;

@@ -31,8 +31,12 @@ static u32 root_of(const u32 *parent, u32 token)
 /* Hangs a token's tree, by that token, from `above`. */
 static void hang(u32 *parent, u32 token, u32 above)
 {
-    if (parent[token] != token)
-        hang(parent, parent[token], token);
+    while (parent[token] != token) {
+        u32 next = parent[token];
+        parent[token] = above;
+        above = token;
+        token = next;
+    }
     parent[token] = above;
 }
 

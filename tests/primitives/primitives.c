@@ -132,18 +132,20 @@ static u32 *sorted_zipf(u32 n, u32 bins)
     return sorted;
 }
 
-static void check_reduce(u32 n, const u64 *values, u32 split)
+static void check_reduce(u32 n, const u64 *values, u32 low_bits, u32 repeat_bits)
 {
     const u32 *rank = sorted_zipf(n, n);
     u64 *keys = ARRAY(u64, n);
     tally all = new_tally(n);
     for (u32 i = 0; i < n; i++) {
-        keys[i] = (u64)(rank[i] / 7) << split | rank[i] % 7;
-        tally_add(&all, rank[i] / 7, rank[i] % 7, values ? values[i] : 1);
+        u32 repeats = random_below(1U << repeat_bits);
+        keys[i] = ((u64)(rank[i] / 7) << low_bits | rank[i] % 7) << repeat_bits | repeats;
+        tally_add(&all, rank[i] / 7, rank[i] % 7, values ? values[i] : repeats + 1);
     }
     vln_counts expected = tally_summed(all, 0, 0);
     mark scope = call_begin(ctx);
-    reduction actual = reduce_by_key(ctx, IN_SCOPE(keys, n), IN_SCOPE(values, n), n, split);
+    sorted_keys sorted = {IN_SCOPE(keys, n), IN_SCOPE(values, n), n, low_bits, repeat_bits};
+    reduction actual = reduce_by_key(ctx, sorted);
     assert_int_equal(actual.count, expected.entries);
     EXPECT_ON_DEVICE(actual.high, expected.row, expected.entries);
     EXPECT_ON_DEVICE(actual.low, expected.column, expected.entries);
@@ -154,8 +156,9 @@ static void check_reduce(u32 n, const u64 *values, u32 split)
 RACE_TEST(reduce_sums_each_run_of_keys)
 {
     EACH_SIZE (n, LARGE, 4500) {
-        check_reduce(n, NULL, 3);
-        check_reduce(n, random_values(n, 40), 32);
+        check_reduce(n, NULL, 3, 0);
+        check_reduce(n, NULL, 3, 24);
+        check_reduce(n, random_values(n, 40), 32, 0);
     }
 }
 

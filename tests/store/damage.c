@@ -99,6 +99,6 @@ TEST(other_files_are_told_from_damaged_ones)
     write_file(MODEL_PATH, model.bytes, model.size);
     EXPECT_ERROR(open_and_check(MODEL_PATH), VLN_ERR_VERSION, "newer");
     EXPECT_ERROR(open_and_check(TEXT_PATH), VLN_ERR_FORMAT, "not a .vln file");
-    EXPECT_ERROR(open_and_check("."), VLN_ERR_FORMAT, "folder");
+    EXPECT_ERROR(open_and_check("."), VLN_ERR_IO, "directory");
     EXPECT_ERROR(open_and_check("absent"), VLN_ERR_IO, "absent");
 }
