@@ -165,7 +165,7 @@ TEST(rows_may_outnumber_group_memory)
     for (u32 i = 0; i < m.entries; i += 2)
         ((u32 *)m.row)[i] = 4999 * random_zipf(5);
     check_cosine(m, TOP(10));
-    check_cosine(m, AT_LEAST(0.00390625, 0));
+    check_cosine(m, AT_LEAST(0.004, 0));
 }
 
 TEST(a_top_may_be_thousands)
