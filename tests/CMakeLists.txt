@@ -37,3 +37,5 @@ foreach(source ${SUITE_SOURCES})
     set_tests_properties(races/${topic} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
   endif()
 endforeach()
+
+add_subdirectory(cli)

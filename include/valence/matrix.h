@@ -38,7 +38,7 @@ VLN_API vln_status vln_weigh(vln_context *ctx, const vln_counts *counts, vln_wei
 typedef struct vln_cosine_options {
     uint32_t top;       /* neighbours a row; 0 for all of them, with each pair given once */
     bool use_threshold; /* leave out scores under `threshold`; an equal score passes */
-    double threshold;
+    double threshold;   /* rounded to millionths, as scores are */
 } vln_cosine_options;
 
 /* Finds similar rows: `similar` gets (row, neighbour, cosine), by row and then best first, with
