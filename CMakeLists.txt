@@ -18,6 +18,10 @@ option(VALENCE_BENCH "Build the benchmark" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90) # later cards compile the PTX of the last
+endif()
+set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_FLAGS_RELEASE "-O3 -g1")
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -58,12 +62,8 @@ target_link_libraries(core PUBLIC OpenMP::OpenMP_C ${utf8proc_LIBRARY} ${xxhash_
                                   ${zstd_LIBRARY} ${z_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 if(VALENCE_CUDA)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90) # later cards compile the PTX of the last
-  endif()
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
-  set(CMAKE_CUDA_STANDARD 17)
   target_sources(core PRIVATE src/device/cuda.c src/device/cub_sort.cu)
   target_compile_definitions(core PRIVATE WITH_CUDA)
   target_link_libraries(core PUBLIC CUDA::cudart_static stdc++)
