@@ -18,17 +18,40 @@ bool run_devices(session *s)
     return true;
 }
 
-bool run_info(session *s)
+typedef struct fact {
+    const char *name;
+    uint64_t value;
+} fact;
+
+static bool list_facts(session *s, const fact *facts, size_t count)
+{
+    if (!START_TABLE(s, "name", "value"))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        cell_text(&s->table, facts[i].name);
+        cell_count(&s->table, facts[i].value);
+    }
+    return true;
+}
+
+static bool describe_space(session *s)
+{
+    vln_space_info info = vln_space_describe(s->space);
+    const fact facts[] = {{"atoms", info.atoms},
+                          {"nodes", info.nodes},
+                          {"links", info.links},
+                          {"values", info.values}};
+    return list_facts(s, facts, sizeof facts / sizeof *facts);
+}
+
+static bool describe_model(session *s)
 {
     const vln_model_info *m = vln_model_describe(s->model);
     /* As OpenCog holds them: beside the words, a node for the bond and for each direction; a pair
      * is an edge and a list. */
     uint64_t nodes = m->words + 3;
     uint64_t links = 2 * m->pairs + m->sections + m->disjuncts + m->connectors;
-    const struct {
-        const char *name;
-        uint64_t value;
-    } facts[] = {
+    const fact facts[] = {
         {"format", m->format},
         {"window", m->window},
         {"min-count", m->min_count},
@@ -49,18 +72,17 @@ bool run_info(session *s)
         {"nodes", nodes},
         {"links", links},
     };
-    if (!START_TABLE(s, "name", "value"))
-        return false;
-    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
-        cell_text(&s->table, facts[i].name);
-        cell_count(&s->table, facts[i].value);
-    }
-    return true;
+    return list_facts(s, facts, sizeof facts / sizeof *facts);
+}
+
+bool run_info(session *s)
+{
+    return s->space ? describe_space(s) : describe_model(s);
 }
 
 bool run_check(session *s)
 {
-    if (!succeeded(s, vln_model_check(s->model)))
+    if (!succeeded(s, s->space ? vln_space_check(s->space) : vln_model_check(s->model)))
         return false;
     remark(s, "%s is whole", s->asked.operands[0]);
     return true;

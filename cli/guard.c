@@ -16,37 +16,35 @@ static bool same_file(const char *a, const char *b)
 static bool replaces_input(const request *r)
 {
     bool clash = same_file(r->output, r->pairs);
-    for (size_t i = 0; i < (r->command->reads_model ? 1 : r->operand_count); i++)
+    for (size_t i = 0; i < (r->command->reads != READS_TEXT ? 1 : r->operand_count); i++)
         clash |= same_file(r->output, r->operands[i]);
     return clash;
 }
 
 /* `valence learn -o *.txt` would put the model in the place of the first text. */
-static bool replaces_other_than_model(session *s)
+static bool replaces_other_than_vln(session *s)
 {
     const char *path = s->asked.output;
     struct stat old;
     if (ends_in(path, ".vln") || stat(path, &old) != 0 || !S_ISREG(old.st_mode) || !old.st_size)
         return false;
-    vln_model *model = NULL;
-    vln_status status = vln_model_open(s->ctx, path, &model);
-    vln_model_close(model);
-    return status == VLN_ERR_FORMAT;
+    vln_file_kind kind = VLN_OTHER_FILE;
+    return vln_kind_of_file(s->ctx, path, &kind) != VLN_ERR_FORMAT && kind == VLN_OTHER_FILE;
 }
 
 bool output_is_safe(session *s)
 {
     const request *r = &s->asked;
-    bool writes_model = r->command->run == run_learn;
+    bool writes_vln = r->command->run == run_learn || r->command->run == run_load;
     if (!r->output)
         return true;
     if (strcmp(r->output, "-") == 0)
-        return !writes_model || !isatty(STDOUT_FILENO) ||
-               complain(s, "a model is binary, and standard output is a terminal");
+        return !writes_vln || !isatty(STDOUT_FILENO) ||
+               complain(s, "a .vln file is binary, and standard output is a terminal");
     if (replaces_input(r))
         return complain(s, "%s is an input, so it cannot also be the output", r->output);
-    if (writes_model && replaces_other_than_model(s))
-        return complain(s, "%s exists and is not a model; remove it, or name another output",
+    if (writes_vln && replaces_other_than_vln(s))
+        return complain(s, "%s exists and is not a .vln file; remove it, or name another output",
                         r->output);
     return true;
 }

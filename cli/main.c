@@ -7,35 +7,47 @@
 #include <unistd.h>
 
 #define MANY SIZE_MAX
-#define TEXT_OPTIONS (TAKES_TEXT | TAKES_ENCODING | TAKES_OUTPUT)
+#define FILE_OPTIONS (TAKES_ENCODING | TAKES_OUTPUT)
+#define TEXT_OPTIONS (TAKES_TEXT | FILE_OPTIONS)
 #define COSINE_OPTIONS (TAKES_TOP | TAKES_COSINE | TAKES_OUTPUT)
 
 /* With less text than this, the CPU is done before a GPU has started. */
 static const uint64_t SMALL_TEXT_BYTES = 8 << 20;
+static const uint64_t SMALL_ATOMESE_BYTES = 256 << 20;
 static const uint64_t SMALL_MODEL_BYTES = 64 << 20;
 
 static const command commands[] = {
     {"learn", "TEXT... -o MODEL.vln", "Learn a model from files and folders of text", 1, MANY,
-     TEXT_OPTIONS | TAKES_LEARNING, false, run_learn, check_learn},
+     TEXT_OPTIONS | TAKES_LEARNING, READS_TEXT, run_learn, check_learn},
     {"similar", "MODEL WORD...", "List the words that are used like each WORD", 1, MANY,
-     COSINE_OPTIONS | TAKES_PAIRS | TAKES_ENCODING, true, run_similar, check_similar},
+     COSINE_OPTIONS | TAKES_PAIRS | TAKES_ENCODING, READS_MODEL, run_similar, check_similar},
     {"collocates", "MODEL [WORD...]", "List the words that go with each WORD, or the best pairs", 1,
-     MANY, TAKES_COLLOCATES | TAKES_TOP | TAKES_OUTPUT, true, run_collocates},
+     MANY, TAKES_COLLOCATES | TAKES_TOP | TAKES_OUTPUT, READS_MODEL, run_collocates},
     {"export", "MODEL words|pairs|sections|similar", "Write one of a model's tables", 2, 2,
-     COSINE_OPTIONS | TAKES_WORD, true, run_export, check_export},
+     COSINE_OPTIONS | TAKES_WORD, READS_MODEL, run_export, check_export},
     {"tokenize", "TEXT...", "Print text as learn sees it, a sentence a line", 1, MANY, TEXT_OPTIONS,
-     false, run_tokenize},
-    {"info", "FILE", "Describe a model", 1, 1, TAKES_OUTPUT, true, run_info},
-    {"check", "FILE", "Check every byte of a model", 1, 1, 0, true, run_check},
-    {"devices", "", "List the devices that can be used", 0, 0, 0, false, run_devices},
+     READS_TEXT, run_tokenize},
+    {"load", "FILE.scm... -o SPACE.vln", "Make a space from files of Atomese", 1, MANY,
+     FILE_OPTIONS, READS_TEXT, run_load, check_load},
+    {"dump", "SPACE", "Write a space as Atomese", 1, 1, FILE_OPTIONS | TAKES_ALL, READS_SPACE,
+     run_dump},
+    {"incoming", "SPACE ATOM...", "List the links that contain every ATOM", 2, MANY,
+     FILE_OPTIONS | TAKES_TYPE, READS_SPACE, run_incoming},
+    {"info", "FILE", "Describe a model or a space", 1, 1, FILE_OPTIONS, READS_EITHER, run_info},
+    {"check", "FILE", "Check every byte of a model or a space", 1, 1, TAKES_ENCODING, READS_EITHER,
+     run_check},
+    {"devices", "", "List the devices that can be used", 0, 0, 0, READS_TEXT, run_devices},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_overview(FILE *to)
 {
-    fputs("Valence learns from text which words go together and which are alike.\n\n"
-          "  valence learn books/ -o books.vln\n  valence similar books.vln king\n\nCommands:\n",
+    fputs("Valence learns from text which words go together and which are alike,\nand stores "
+          "OpenCog's atoms.\n\n"
+          "  valence learn books/ -o books.vln\n  valence similar books.vln king\n"
+          "  valence load genes.scm -o genes.vln\n  valence incoming genes.vln '(Gene "
+          "\"TP53\")'\n\nCommands:\n",
           to);
     for (const command *c = commands; c < commands + COMMAND_COUNT; c++)
         fprintf(to, "  %-11s %s\n", c->name, c->summary);
@@ -47,9 +59,25 @@ static bool is_small_job(const request *r)
     const char *const *operands = (const char *const *)r->operands;
     if (r->command->run == run_learn)
         return vln_text_bytes(operands, r->operand_count) < SMALL_TEXT_BYTES;
+    if (r->command->run == run_load)
+        return vln_text_bytes(operands, r->operand_count) < SMALL_ATOMESE_BYTES;
     if (r->command->run == run_export && strcmp(operands[1], "similar") == 0 && !r->word)
         return vln_text_bytes(operands, 1) < SMALL_MODEL_BYTES;
     return true;
+}
+
+/* A pipe cannot be looked at before it is read, so it holds whatever the command is mainly for. */
+static bool open_operand(session *s)
+{
+    const char *path = s->asked.operands[0];
+    unsigned reads = s->asked.command->reads;
+    vln_file_kind kind = VLN_MODEL_FILE;
+    if (reads != READS_MODEL && !succeeded(s, vln_kind_of_file(s->ctx, path, &kind)))
+        return false;
+    bool piped = vln_text_bytes(&path, 1) == UINT64_MAX;
+    if (reads == READS_SPACE || (kind != VLN_MODEL_FILE && !piped))
+        return open_space(s, kind);
+    return succeeded(s, vln_model_open(s->ctx, path, &s->model));
 }
 
 static bool start(session *s)
@@ -64,8 +92,7 @@ static bool start(session *s)
     note_progress(&s->progress,
                   &(vln_progress){"start", 1, seconds_now() - s->progress.start, true});
     return succeeded(s, status) && output_is_safe(s) &&
-           (!r->command->reads_model ||
-            succeeded(s, vln_model_open(s->ctx, r->operands[0], &s->model)));
+           (r->command->reads == READS_TEXT || open_operand(s));
 }
 
 static int finish_printing(void)
@@ -91,6 +118,7 @@ static int run(const command *c, int argc, char **argv)
     if (done && s.asked.timings)
         print_timings(&s.progress, s.ctx);
     vln_model_close(s.model);
+    vln_space_close(s.space);
     vln_close(s.ctx);
     return done ? EXIT_DONE : EXIT_FAILED;
 }

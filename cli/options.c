@@ -40,6 +40,8 @@ static const option_spec specs[] = {
     {TAKES_COLLOCATES, COUNT, AT(min_count), "min-count", "N", "leave out rarer pairs (5)",
      UINT64_MAX},
     {TAKES_WORD, TEXT, AT(word), "word", "WORD", "only the rows that start with this word"},
+    {TAKES_ALL, FLAG, AT(all), "all", "", "every atom and every value on a line of its own"},
+    {TAKES_TYPE, TEXT, AT(type), "type", "TYPE", "only the links of exactly this type"},
     {TAKES_ENCODING, TEXT, AT(text.encoding), "encoding", "NAME",
      "of files with no byte-order mark (UTF-8)"},
     {TAKES_ENCODING, FLAG, AT(text.skip_invalid), "skip-invalid", "",

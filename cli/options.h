@@ -18,18 +18,20 @@ enum {
     TAKES_PAIRS = 1 << 7,
     TAKES_COLLOCATES = 1 << 8,
     TAKES_WORD = 1 << 9,
+    TAKES_ALL = 1 << 10,
+    TAKES_TYPE = 1 << 11,
 };
 
 typedef struct request {
     const struct command *command;
     char **operands;
     size_t operand_count;
-    const char *device, *output, *pairs, *word;
+    const char *device, *output, *pairs, *word, *type;
     vln_text_options text;
     uint64_t threads, memory, window, min_count, top; /* 0 if not given */
     double threshold;                                 /* NaN if not given */
     int contexts, measure, side;
-    bool timings, quiet, help;
+    bool all, timings, quiet, help;
 } request;
 
 struct session;
@@ -38,7 +40,7 @@ typedef struct command {
     const char *name, *operands, *summary;
     size_t least_operands, most_operands;
     unsigned takes;
-    bool reads_model; /* its first operand */
+    enum { READS_TEXT, READS_MODEL, READS_SPACE, READS_EITHER } reads; /* as its first operand */
     bool (*run)(struct session *s);
     bool (*check)(const request *r); /* of what the fields above cannot say; may be null */
 } command;

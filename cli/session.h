@@ -12,6 +12,7 @@ typedef struct session {
     request asked;
     vln_context *ctx;
     vln_model *model;
+    vln_space *space;
     progress progress;
     table table;
 } session;
@@ -35,10 +36,14 @@ bool find_frequent_word(session *s, const char *spelling, uint32_t *word);
 bool list_similar(session *s, const uint32_t *words, size_t count);
 bool score_pair_file(session *s);
 
+/* Opens the first operand, or loads it if it is Atomese. */
+bool open_space(session *s, vln_file_kind kind);
+
 /* Explains why not. */
 bool output_is_safe(session *s);
 
 bool check_learn(const request *r);
+bool check_load(const request *r);
 bool check_similar(const request *r);
 bool check_export(const request *r);
 
@@ -48,6 +53,9 @@ bool run_learn(session *s);
 bool run_similar(session *s);
 bool run_collocates(session *s);
 bool run_export(session *s);
+bool run_load(session *s);
+bool run_dump(session *s);
+bool run_incoming(session *s);
 bool run_info(session *s);
 bool run_check(session *s);
 

@@ -26,13 +26,15 @@
 typedef enum vln_status {
     VLN_OK,
     VLN_ERR_INPUT,     /* bad arguments or bad text */
-    VLN_ERR_NOT_FOUND, /* no such word */
+    VLN_ERR_NOT_FOUND, /* no such word, atom or type */
     VLN_ERR_LIMIT,     /* past a stated limit */
     VLN_ERR_MEMORY,    /* out of host or device memory */
     VLN_ERR_DEVICE,    /* the device is absent or has failed */
     VLN_ERR_IO,        /* a file could not be read or written */
     VLN_ERR_FORMAT,    /* not a .vln file, or a damaged one */
-    VLN_ERR_VERSION    /* a .vln file from a newer release */
+    VLN_ERR_VERSION,   /* a .vln file from a newer release */
+    VLN_ERR_KIND,      /* a node where a link is needed, or the like */
+    VLN_ERR_IN_USE     /* the atom is in a link or a value */
 } vln_status;
 
 typedef struct vln_context vln_context;

@@ -12,6 +12,12 @@ VLN_API vln_status vln_read_text(vln_context *ctx, const char *path,
 /* The size on disk of the text in some files and folders; UINT64_MAX if it cannot be known. */
 VLN_API uint64_t vln_text_bytes(const char *const *paths, size_t count);
 
+typedef enum vln_file_kind { VLN_OTHER_FILE, VLN_MODEL_FILE, VLN_SPACE_FILE } vln_file_kind;
+
+/* What a .vln file holds. Any other file is VLN_OTHER_FILE, and so is a pipe, which cannot be read
+ * twice. Fails if the file cannot be read, or is a damaged .vln file. */
+VLN_API vln_status vln_kind_of_file(vln_context *ctx, const char *path, vln_file_kind *kind);
+
 /* A file that takes the place of `path` only once it is whole. "-" is standard output. */
 typedef struct vln_output vln_output;
 

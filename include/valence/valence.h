@@ -1,13 +1,16 @@
-/* Valence: counts, trees, sections and similarity on a GPU or the CPU. See docs/c-api.md. */
+/* Valence: atoms, counts, trees, sections and similarity on a GPU or the CPU. See docs/c-api.md. */
 #ifndef VALENCE_VALENCE_H
 #define VALENCE_VALENCE_H
 
+#include "atomese.h"
 #include "context.h"
 #include "files.h"
 #include "learn.h"
 #include "map.h"
 #include "matrix.h"
 #include "model.h"
+#include "space.h"
 #include "text.h"
+#include "value.h"
 
 #endif

@@ -1,7 +1,7 @@
 /* The library's ways of reading and writing files, for programs that are built on it. */
+#include "atoms/space.h"
 #include "base/input.h"
 #include "base/output.h"
-#include "device/device.h"
 
 #include <stdlib.h>
 #include <valence/files.h>
@@ -31,6 +31,19 @@ vln_status vln_read_text(vln_context *ctx, const char *path, const vln_text_opti
     if (call_end(ctx, start))
         *text = NULL;
     return ctx->error.status;
+}
+
+vln_status vln_kind_of_file(vln_context *ctx, const char *path, vln_file_kind *kind)
+{
+    mark start = call_begin(ctx);
+    *kind = VLN_OTHER_FILE;
+    if (is_store(path, &ctx->error)) {
+        store file;
+        if (store_open(&file, path, &ctx->error))
+            *kind = find_column(&file, SPACE_TOPIC, "types") ? VLN_SPACE_FILE : VLN_MODEL_FILE;
+        store_close(&file);
+    }
+    return call_end(ctx, start);
 }
 
 static vln_status outcome(const vln_output *out)

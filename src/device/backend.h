@@ -25,7 +25,8 @@ typedef struct backend {
     /* Sets the address and the handle. Returns false, with no message, if memory is short. */
     bool (*alloc)(vln_context *ctx, block *b);
     void (*free)(vln_context *ctx, const block *b);
-    /* Makes ctx->staging, which `close` frees. Not needed where kernels read host memory. */
+    /* Makes ctx->staging, which `close` frees. Neither this nor `copy` is needed where kernels read
+     * host memory. */
     void *(*pin)(vln_context *ctx, u64 bytes);
     void (*copy)(vln_context *ctx, void *to, const void *from, u64 bytes, copy_kind kind);
     void (*fill)(vln_context *ctx, void *to, u8 byte, u64 bytes);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 1024 };
+enum { MAX_THREADS = 1024, LEAST_BATCH = 4096 };
 
 /* In the order that "auto" tries them. */
 static const backend *const backends[] = {
@@ -96,6 +96,7 @@ vln_status vln_open(const vln_options *options, vln_context **opened)
     u64 limit = LESSER(chosen.memory_limit ? chosen.memory_limit : UINT64_MAX, ctx->info.memory);
     u64 share = LESSER(limit / 4, ctx->traits.max_array);
     ctx->memory.limit = limit;
+    ctx->traits.least_batch = LEAST_BATCH;
     ctx->traits.scratch_bytes = LESSER(ctx->traits.scratch_bytes, share);
     return ctx->error.status;
 }

@@ -59,14 +59,6 @@ static void cpu_free(vln_context *ctx, const block *b)
     free(b->handle);
 }
 
-static void cpu_copy(vln_context *ctx, void *to, const void *from, u64 bytes, copy_kind kind)
-{
-    (void)kind;
-#pragma omp parallel for num_threads(ctx->threads) if (bytes > HUGE_PAGE)
-    for (u64 at = 0; at < bytes; at += HUGE_PAGE)
-        memcpy((char *)to + at, (const char *)from + at, LESSER(bytes - at, HUGE_PAGE));
-}
-
 static void cpu_fill(vln_context *ctx, void *to, u8 byte, u64 bytes)
 {
 #pragma omp parallel for num_threads(ctx->threads) if (bytes > HUGE_PAGE)
@@ -99,7 +91,7 @@ const backend cpu_backend = {
     .close = cpu_close,
     .alloc = cpu_alloc,
     .free = cpu_free,
-    .copy = cpu_copy,
+
     .fill = cpu_fill,
     .launch = cpu_launch,
     .wait = cpu_wait,

@@ -40,15 +40,16 @@ typedef struct device_traits {
     u64 max_array;     /* bytes */
     u64 scratch_bytes; /* what a stage that works in pieces should aim to use */
     u64 batch_bytes;   /* enough input to keep it busy; more would only fall out of its caches */
+    u32 least_batch;   /* items; fewer are handled sooner by a loop on the host */
     bool is_host;      /* kernels can read host memory */
 } device_traits;
 
-typedef struct pool {
+typedef struct memory_pool {
     buffer blocks; /* of struct block */
     u64 serial;    /* of the latest allocation */
     u64 in_use, cached, peak, limit;
     u64 fail_at; /* for tests: the allocation with this serial fails */
-} pool;
+} memory_pool;
 
 struct vln_context {
     failure error;
@@ -57,7 +58,8 @@ struct vln_context {
     vln_device_info info;
     device_traits traits;
     u32 threads;
-    pool memory;
+    memory_pool memory;
+    bool busy;     /* work was queued since the last wait */
     void *staging; /* GLIMPSE_BYTES of host memory that the device copies to at full speed */
     void (*on_progress)(void *user, const vln_progress *progress);
     void *user;
@@ -107,6 +109,12 @@ void release_each(vln_context *ctx, const void *const *arrays, size_t count);
 /* Takes an allocation out of every scope, if the public call that is running succeeds. */
 void retain(vln_context *ctx, const void *array);
 
+/* The same at once, whatever becomes of the call. */
+void hold(vln_context *ctx, const void *array);
+/* As realloc(), for a host array that is in no scope; it counts as device memory where kernels can
+ * read it. Returns null after any failure, or if `bytes` is 0, which always frees it. */
+void *host_resize(vln_context *ctx, void *array, u64 old_bytes, u64 bytes);
+
 /* Either side may be host or device memory. A copy to the host has ended when this returns. */
 void copy_bytes(vln_context *ctx, void *to, const void *from, u64 bytes);
 #define COPY(ctx, to, from, n) copy_bytes(ctx, to, from, (u64)(n) * sizeof *(to))
@@ -128,7 +136,8 @@ void *device_room(vln_context *ctx, void *array, u64 bytes);
 /* Every public call starts with call_begin() and returns call_end(). */
 mark call_begin(vln_context *ctx);
 vln_status call_end(vln_context *ctx, mark start);
-/* Makes a device array a result of the running call, moved to the host unless it should `stay`. */
+/* Makes an allocation a result of the running call: on the device if it should `stay`, or else on
+ * the host. */
 const void *result_array(vln_context *ctx, const void *array, u64 bytes, bool stay);
 #define RESULT(ctx, array, n, stay) result_array(ctx, array, (u64)(n) * sizeof *(array), stay)
 

@@ -89,7 +89,7 @@ static void shrink_cache(vln_context *ctx, u64 most)
 
 static block *new_block(vln_context *ctx, u64 bytes)
 {
-    pool *memory = &ctx->memory;
+    memory_pool *memory = &ctx->memory;
     u64 needed = memory->in_use + bytes;
     if (needed > memory->limit || bytes > ctx->traits.max_array)
         return NULL;
@@ -115,9 +115,16 @@ static bool may_allocate(vln_context *ctx)
     return buffer_reserve(&ctx->memory.blocks, sizeof(block), &ctx->error) != NULL;
 }
 
+static void fail_for_memory(vln_context *ctx, u64 bytes)
+{
+    FAIL(ctx, VLN_ERR_MEMORY,
+         "%s is out of memory: %.3f MiB more were needed, with %.3f of %.3f in use", ctx->info.id,
+         mebibytes(bytes), mebibytes(ctx->memory.in_use), mebibytes(ctx->memory.limit));
+}
+
 void *device_alloc(vln_context *ctx, u64 bytes)
 {
-    pool *memory = &ctx->memory;
+    memory_pool *memory = &ctx->memory;
     if (!may_allocate(ctx))
         return nowhere;
     /* Always some padding, so that the address just past an array is still inside its block. */
@@ -128,9 +135,7 @@ void *device_alloc(vln_context *ctx, u64 bytes)
     else
         b = new_block(ctx, bytes);
     if (!b) {
-        FAIL(ctx, VLN_ERR_MEMORY,
-             "%s is out of memory: %.3f MiB more were needed, with %.3f of %.3f in use",
-             ctx->info.id, mebibytes(bytes), mebibytes(memory->in_use), mebibytes(memory->limit));
+        fail_for_memory(ctx, bytes);
         return nowhere;
     }
     b->state = BLOCK_SCOPED;
@@ -148,6 +153,25 @@ void *host_alloc(vln_context *ctx, u64 bytes)
     if (!b.address || !buffer_append(&ctx->memory.blocks, &b, sizeof b, &ctx->error))
         fail_host_memory(&ctx->error);
     return b.address;
+}
+
+void *host_resize(vln_context *ctx, void *array, u64 old_bytes, u64 bytes)
+{
+    memory_pool *memory = &ctx->memory;
+    u64 in_use = memory->in_use + (ctx->traits.is_host ? bytes - old_bytes : 0);
+    void *resized = NULL;
+    if (!bytes)
+        free(array);
+    else if (in_use > memory->limit)
+        fail_for_memory(ctx, bytes - old_bytes);
+    else if (may_allocate(ctx) && !(resized = realloc(array, bytes)))
+        fail_host_memory(&ctx->error);
+    if (resized || !bytes) {
+        memory->in_use = in_use;
+        memory->peak = GREATER(memory->peak, in_use);
+        shrink_cache(ctx, memory->limit - in_use);
+    }
+    return resized;
 }
 
 static block *live_block(vln_context *ctx, const void *array)
@@ -176,6 +200,13 @@ void retain(vln_context *ctx, const void *array)
         b->state = BLOCK_RESULT;
 }
 
+void hold(vln_context *ctx, const void *array)
+{
+    block *b = live_block(ctx, array);
+    if (b)
+        b->state = BLOCK_RETAINED;
+}
+
 mark memory_mark(const vln_context *ctx)
 {
     return ctx->memory.serial;
@@ -183,7 +214,7 @@ mark memory_mark(const vln_context *ctx)
 
 void release_since(vln_context *ctx, mark since, const void *const *kept, size_t count)
 {
-    for (size_t i = block_count(ctx); i-- > 0;) {
+    for (size_t i = since == memory_mark(ctx) ? 0 : block_count(ctx); i-- > 0;) {
         block *b = &blocks(ctx)[i];
         bool keep = b->state != BLOCK_SCOPED || b->serial <= since;
         for (size_t k = 0; k < count; k++)
@@ -203,7 +234,7 @@ mark call_begin(vln_context *ctx)
 vln_status call_end(vln_context *ctx, mark start)
 {
     device_wait(ctx);
-    for (size_t i = 0; i < block_count(ctx); i++)
+    for (size_t i = 0; start != memory_mark(ctx) && i < block_count(ctx); i++)
         if (blocks(ctx)[i].state == BLOCK_RESULT)
             blocks(ctx)[i].state = failed(ctx) ? BLOCK_SCOPED : BLOCK_RETAINED;
     KEEP_NONE(ctx, start);

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { COPY_STEP = 128 << 10, LEAST_STAGED = 1 << 20 };
+
 u32 checked_count(vln_context *ctx, u64 n, const char *what)
 {
     if (n > VLN_MAX_ITEMS)
@@ -27,19 +29,23 @@ shape tiles(vln_context *ctx, u64 n, u32 tile, u32 shared_bytes)
 void launch(vln_context *ctx, const kernel *k, shape size, const void *arguments)
 {
     size.lanes = granted_lanes(ctx, size.lanes);
+    ctx->busy = true;
     if (!failed(ctx) && size.groups)
         ctx->backend->launch(ctx, k, size, arguments);
 }
 
 void device_wait(vln_context *ctx)
 {
-    if (!failed(ctx))
-        ctx->backend->wait(ctx);
+    if (!ctx->busy || failed(ctx))
+        return;
+    ctx->backend->wait(ctx);
+    ctx->busy = false;
 }
 
 void *device_filled(vln_context *ctx, u64 bytes, u8 byte)
 {
     void *array = device_alloc(ctx, bytes);
+    ctx->busy = true;
     if (!failed(ctx) && bytes)
         ctx->backend->fill(ctx, array, byte, bytes);
     return array;
@@ -56,16 +62,52 @@ static bool locate(vln_context *ctx, const void *array, u64 bytes)
     return b && !b->on_host;
 }
 
+static void copy_on_host(vln_context *ctx, void *to, const void *from, u64 bytes)
+{
+    if (bytes <= 2 * COPY_STEP) {
+        memcpy(to, from, bytes);
+        return;
+    }
+#pragma omp parallel for num_threads(ctx->threads)
+    for (u64 at = 0; at < bytes; at += COPY_STEP)
+        memcpy((char *)to + at, (const char *)from + at, LESSER(bytes - at, COPY_STEP));
+}
+
+static void *staging(vln_context *ctx)
+{
+    if (!ctx->staging && !failed(ctx) && !(ctx->staging = ctx->backend->pin(ctx, GLIMPSE_BYTES)))
+        fail_host_memory(&ctx->error);
+    return failed(ctx) ? NULL : ctx->staging;
+}
+
+/* A driver would pass ordinary memory through a pinned buffer too, but on one thread. */
+static void copy_staged(vln_context *ctx, char *to, const char *from, u64 bytes, copy_kind kind)
+{
+    for (u64 at = 0; at < bytes && staging(ctx); at += GLIMPSE_BYTES) {
+        u64 n = LESSER(bytes - at, GLIMPSE_BYTES);
+        if (kind == HOST_TO_DEVICE) {
+            copy_on_host(ctx, ctx->staging, from + at, n);
+            ctx->backend->copy(ctx, to + at, ctx->staging, n, kind);
+        } else {
+            ctx->backend->copy(ctx, ctx->staging, from + at, n, kind);
+            copy_on_host(ctx, to + at, ctx->staging, n);
+        }
+    }
+}
+
 void copy_bytes(vln_context *ctx, void *to, const void *from, u64 bytes)
 {
     int kind = (locate(ctx, to, bytes) ? HOST_TO_DEVICE : 0) |
                (locate(ctx, from, bytes) ? DEVICE_TO_HOST : 0);
-    if (failed(ctx) || !bytes || to == from)
+    if (failed(ctx) || !to || !from || !bytes || to == from)
         return;
-    if (kind)
+    ctx->busy |= kind == DEVICE_TO_DEVICE;
+    if (!kind || ctx->traits.is_host)
+        copy_on_host(ctx, to, from, bytes);
+    else if (kind != DEVICE_TO_DEVICE && to != ctx->staging && bytes >= LEAST_STAGED)
+        copy_staged(ctx, to, from, bytes, (copy_kind)kind);
+    else
         ctx->backend->copy(ctx, to, from, bytes, (copy_kind)kind);
-    else if (to && from)
-        memcpy(to, from, bytes);
 }
 
 u32 read_u32(vln_context *ctx, const u32 *address)
@@ -97,7 +139,7 @@ const void *device_view(vln_context *ctx, const void *array, u64 bytes)
 
 const void *host_view(vln_context *ctx, const void *array, u64 bytes)
 {
-    if (!ctx->traits.is_host && on_device(ctx, array)) {
+    if (locate(ctx, array, bytes) && !ctx->traits.is_host) {
         void *copy = host_alloc(ctx, bytes);
         copy_bytes(ctx, copy, array, bytes);
         array = copy;
@@ -108,10 +150,7 @@ const void *host_view(vln_context *ctx, const void *array, u64 bytes)
 const void *host_glimpse(vln_context *ctx, const void *array, u64 bytes)
 {
     if (!ctx->traits.is_host && on_device(ctx, array)) {
-        if (!ctx->staging && !failed(ctx) &&
-            !(ctx->staging = ctx->backend->pin(ctx, GLIMPSE_BYTES)))
-            fail_host_memory(&ctx->error);
-        copy_bytes(ctx, ctx->staging, array, bytes);
+        copy_bytes(ctx, staging(ctx), array, bytes);
         array = ctx->staging;
     }
     return failed(ctx) ? NULL : array;
@@ -120,6 +159,10 @@ const void *host_glimpse(vln_context *ctx, const void *array, u64 bytes)
 const void *result_array(vln_context *ctx, const void *array, u64 bytes, bool stay)
 {
     const void *result = stay ? array : host_view(ctx, array, bytes);
+    if (stay && !on_device(ctx, array)) {
+        result = device_alloc(ctx, bytes);
+        copy_bytes(ctx, (void *)result, array, bytes);
+    }
     retain(ctx, result);
     return result;
 }

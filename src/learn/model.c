@@ -40,7 +40,10 @@ vln_status vln_model_open(vln_context *ctx, const char *path, vln_model **model)
 {
     mark start = call_begin(ctx);
     vln_model *m = calloc(1, sizeof *m);
-    if (m && store_open(&m->file, path, &ctx->error))
+    if (m && store_open(&m->file, path, &ctx->error) && !find_column(&m->file, "model", "words"))
+        FAIL(ctx, VLN_ERR_FORMAT, "%s holds no model of text; `valence learn` makes one",
+             m->file.path);
+    if (m && !failed(ctx))
         open_columns(m);
     if (!m || (!failed(ctx) && !(m->known = calloc(m->info.words + 1, sizeof(void *)))))
         fail_host_memory(&ctx->error);

@@ -1,29 +1,16 @@
 #include "learn/save.h"
 
+#include "device/columns.h"
 #include "matrix/counts.h"
 
-enum { SLICE_VALUES = GLIMPSE_BYTES / sizeof(u64) };
-
-static void save_column(model_writer *w, const char *topic, const char *name, const void *values,
-                        u64 count, size_t value_bytes)
-{
-    for (u64 at = 0; at < count; at += SLICE_VALUES) {
-        u64 n = LESSER(count - at, SLICE_VALUES);
-        const void *slice =
-            host_glimpse(w->ctx, (const char *)values + at * value_bytes, n * value_bytes);
-        writer_append(&w->file, slice, n, value_bytes);
-    }
-    writer_end_column(&w->file, topic, name);
-}
-
 #define SAVE(w, topic, name, values, count) \
-    save_column(w, topic, name, values, count, sizeof *(values))
+    save_column(w->ctx, &w->file, topic, name, values, count, sizeof *(values))
 
 void save_sequences(model_writer *w, const char *topic, vln_sequences s)
 {
     spans items = spans_of(&s);
     SAVE(w, topic, "start", s.start, s.count + 1);
-    save_column(w, topic, "item", items.bytes, s.length, items.width);
+    save_column(w->ctx, &w->file, topic, "item", items.bytes, s.length, items.width);
 }
 
 void save_words(model_writer *w, vocabulary v)

@@ -25,7 +25,7 @@ static span_table fill_table(vln_context *ctx, spans all, u32 count, u32 likely,
     return table;
 }
 
-vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 likely, u32 *numbers)
+selection number_spans(vln_context *ctx, spans all, u32 count, u32 likely, u32 *numbers)
 {
     mark start = memory_mark(ctx);
     span_table table = fill_table(ctx, all, count, likely, numbers);
@@ -35,8 +35,15 @@ vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 likely, u32 *nu
     RUN_ITEMS(ctx, number_cells, firsts.count, .firsts = firsts.index, .where = numbers,
               .cells = table.cells);
     renumber(ctx, numbers, count, table.cells);
+    KEEP(ctx, start, firsts.index);
+    return firsts;
+}
+
+vln_sequences intern(vln_context *ctx, spans all, u32 count, u32 likely, u32 *numbers)
+{
+    selection firsts = number_spans(ctx, all, count, likely, numbers);
     vln_sequences distinct = take_spans(ctx, all, firsts.index, firsts.count);
-    KEEP(ctx, start, SEQUENCE_ARRAYS(distinct));
+    release(ctx, firsts.index);
     return distinct;
 }
 

@@ -9,15 +9,40 @@ spans spans_of(const vln_sequences *s)
     return (spans){items, s->start, s->start + 1, s->length, s->ids ? sizeof(u32) : 1};
 }
 
-vln_sequences sequences_from_caller(vln_context *ctx, const vln_sequences *given)
+static vln_sequences with_checked_sizes(vln_context *ctx, const vln_sequences *given)
 {
     static const u32 no_sequences[] = {0};
-    vln_sequences s = {.count = checked_count(ctx, given->count, "sequences"),
-                       .length = checked_count(ctx, given->length, "items")};
     if (given->bytes && given->ids)
         FAIL(ctx, VLN_ERR_INPUT, "sequences must have bytes or ids, not both");
-    const u32 *start = given->start || s.count ? given->start : no_sequences;
-    s.start = TO_DEVICE(ctx, start, s.count + 1);
+    return (vln_sequences){.count = checked_count(ctx, given->count, "sequences"),
+                           .length = checked_count(ctx, given->length, "items"),
+                           .start = given->start || given->count ? given->start : no_sequences};
+}
+
+static void refuse_start(vln_context *ctx, u32 at, u32 length)
+{
+    FAIL(ctx, VLN_ERR_INPUT, "start[%u] is out of order: starts must rise from 0 to the length, %u",
+         at, length);
+}
+
+vln_sequences sequences_on_host(vln_context *ctx, const vln_sequences *given)
+{
+    vln_sequences s = with_checked_sizes(ctx, given);
+    s.start = TO_HOST(ctx, s.start, s.count + 1);
+    if (given->bytes)
+        s.bytes = TO_HOST(ctx, given->bytes, s.length);
+    else
+        s.ids = TO_HOST(ctx, given->ids, s.length);
+    for (u32 i = 0; i <= s.count && !failed(ctx); i++)
+        if (is_out_of_order(s.start, i, s.count, s.length))
+            refuse_start(ctx, i, s.length);
+    return s;
+}
+
+vln_sequences sequences_from_caller(vln_context *ctx, const vln_sequences *given)
+{
+    vln_sequences s = with_checked_sizes(ctx, given);
+    s.start = TO_DEVICE(ctx, s.start, s.count + 1);
     if (given->bytes)
         s.bytes = TO_DEVICE(ctx, given->bytes, s.length);
     else
@@ -26,16 +51,15 @@ vln_sequences sequences_from_caller(vln_context *ctx, const vln_sequences *given
     RUN_ITEMS(ctx, check_starts, s.count + 1, .start = s.start, .length = s.length, .fault = fault);
     u32 at = read_u32(ctx, fault);
     if (at != NONE)
-        FAIL(ctx, VLN_ERR_INPUT,
-             "start[%u] is out of order: starts must rise from 0 to the length, %u", at, s.length);
+        refuse_start(ctx, at, s.length);
     return s;
 }
 
 vln_sequences sequences_result(vln_context *ctx, vln_sequences made, bool stay)
 {
     made.start = RESULT(ctx, made.start, made.count + 1, stay);
-    made.bytes = RESULT(ctx, made.bytes, made.length, stay);
-    made.ids = RESULT(ctx, made.ids, made.length, stay);
+    made.bytes = made.bytes ? RESULT(ctx, made.bytes, made.length, stay) : NULL;
+    made.ids = made.ids ? RESULT(ctx, made.ids, made.length, stay) : NULL;
     return made;
 }
 

@@ -1,9 +1,13 @@
 #include "map/spans.h"
 
+INLINE bool is_out_of_order(GLOBAL const u32 *start, u32 i, u32 count, u32 length)
+{
+    return (i == 0 && start[i]) || (i == count ? start[i] != length : start[i] > start[i + 1]);
+}
+
 ITEM_KERNEL(check_starts, IN(u32, start), VAL(u32, length), OUT(u32, fault))
 {
-    bool last = i + 1 == a.items;
-    if ((i == 0 && a.start[i]) || (last ? a.start[i] != a.length : a.start[i] > a.start[i + 1]))
+    if (is_out_of_order(a.start, i, a.items - 1, a.length))
         global_min(a.fault, i);
 }
 

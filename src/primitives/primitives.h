@@ -8,6 +8,8 @@
 /* Turns n sizes into n + 1 offsets, in place. Returns the last, which must be within the limit on
  * items; `what` names them in the message. */
 u32 scan(vln_context *ctx, u32 *sizes, u32 n, const char *what);
+/* The same for any total. The offsets are right only if it fits in them. */
+u64 scan_wide(vln_context *ctx, u32 *sizes, u32 n);
 /* The same without waiting for the total, where it is known to fit. */
 void scan_unchecked(vln_context *ctx, u32 *sizes, u32 n);
 

@@ -13,12 +13,17 @@ static const u64 *start_scan(vln_context *ctx, u32 *sizes, u32 n)
     return tile_sums + size.groups;
 }
 
-u32 scan(vln_context *ctx, u32 *sizes, u32 n, const char *what)
+u64 scan_wide(vln_context *ctx, u32 *sizes, u32 n)
 {
     mark start = memory_mark(ctx);
     u64 total = read_u64(ctx, start_scan(ctx, sizes, n));
     KEEP_NONE(ctx, start);
-    return checked_count(ctx, total, what);
+    return total;
+}
+
+u32 scan(vln_context *ctx, u32 *sizes, u32 n, const char *what)
+{
+    return checked_count(ctx, scan_wide(ctx, sizes, n), what);
 }
 
 void scan_unchecked(vln_context *ctx, u32 *sizes, u32 n)

@@ -47,6 +47,22 @@ static bool has_magic(const store *s)
     return s->size >= sizeof(store_header) && memcmp(s->bytes, STORE_MAGIC, 8) == 0;
 }
 
+bool is_store(const char *path, failure *error)
+{
+    struct stat about;
+    if (strcmp(path, "-") == 0 || (stat(path, &about) == 0 && !S_ISREG(about.st_mode)))
+        return false;
+    stream source;
+    buffer head = {0};
+    if (stream_open(&source, path, error))
+        stream_read(&source, &head, sizeof(store_header));
+    stream_close(&source);
+    bool found =
+        has_magic(&(store){.bytes = head.data, .size = head.size}) || has_extension(path, ".vln");
+    buffer_free(&head);
+    return found && !error->status;
+}
+
 /* Stops early if this is some other kind of file, which might have no end. */
 static bool copy_file(store *s, const char *path)
 {
@@ -84,7 +100,8 @@ static const column_entry *find_table(store *s, u64 *count)
     const store_header *header = (const void *)s->bytes;
     const u64 ends = sizeof *header + sizeof(store_trailer);
     if (!has_magic(s)) {
-        fail(s->error, VLN_ERR_FORMAT, "%s is not a .vln file; `valence learn` makes one", s->path);
+        fail(s->error, VLN_ERR_FORMAT,
+             "%s is not a .vln file; `valence learn` and `valence load` make them", s->path);
         return NULL;
     }
     s->version = header->version;
@@ -140,15 +157,22 @@ void store_close(store *s)
     free(s->path);
 }
 
-column store_column(store *s, const char *topic, const char *name)
+const column *find_column(const store *s, const char *topic, const char *name)
 {
     char wanted[COLUMN_NAME_BYTES];
     snprintf(wanted, sizeof wanted, "%s.%s", topic, name);
     for (u64 i = 0; i < s->column_count; i++)
         if (strncmp(s->columns[i].entry->name, wanted, sizeof wanted) == 0)
-            return s->columns[i];
-    fail(s->error, VLN_ERR_FORMAT, "%s has no column %s", s->path, wanted);
-    return (column){.file = s};
+            return &s->columns[i];
+    return NULL;
+}
+
+column store_column(store *s, const char *topic, const char *name)
+{
+    const column *found = find_column(s, topic, name);
+    if (!found)
+        fail(s->error, VLN_ERR_FORMAT, "%s has no column %s.%s", s->path, topic, name);
+    return found ? *found : (column){.file = s};
 }
 
 static const block_header *checked_block(column c, u64 block)

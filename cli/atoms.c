@@ -1,0 +1,117 @@
+/* The commands on a space of atoms. */
+#include "session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A misspelt type looks just like a new one. */
+static void name_guessed_types(session *s)
+{
+    vln_type_info type;
+    for (uint64_t t = 0; t < vln_space_describe(s->space).types; t++)
+        if (vln_type_describe(s->space, (vln_type)t, &type) == VLN_OK && type.is_guessed)
+            remark(s, "%s is not a known type, so it was added as %s", type.name,
+                   type.is_node ? "a node" : "an ordered link");
+}
+
+static bool load_files(session *s, size_t count)
+{
+    const request *r = &s->asked;
+    if (!succeeded(s, vln_space_create(s->ctx, &s->space)) ||
+        !succeeded(s, vln_load(s->space, (const char *const *)r->operands, count, &r->text)))
+        return false;
+    name_guessed_types(s);
+    return true;
+}
+
+bool open_space(session *s, vln_file_kind kind)
+{
+    if (kind == VLN_OTHER_FILE)
+        return load_files(s, 1);
+    return succeeded(s, vln_space_open(s->ctx, s->asked.operands[0], &s->space));
+}
+
+bool check_load(const request *r)
+{
+    return r->output || misuse(r->command, "say where the space goes, with -o SPACE.vln");
+}
+
+bool run_load(session *s)
+{
+    if (!load_files(s, s->asked.operand_count))
+        return false;
+    vln_space_info info = vln_space_describe(s->space);
+    if (!info.atoms)
+        return complain(s, "%s%s: no atoms, so there is nothing to save", s->asked.operands[0],
+                        s->asked.operand_count > 1 ? " and the rest" : "");
+    if (!succeeded(s, vln_space_save(s->space, s->asked.output)))
+        return false;
+    remark(s, "%s: %" PRIu64 " atoms (%" PRIu64 " nodes, %" PRIu64 " links); %" PRIu64 " values",
+           s->asked.output, info.atoms, info.nodes, info.links, info.values);
+    return true;
+}
+
+/* The library writes the lines itself, so the table only holds the output. */
+static bool start_lines(session *s, vln_dump_options *options)
+{
+    bool started = START_TABLE(s, NULL);
+    *options = (vln_dump_options){s->asked.all, s->table.on_terminal};
+    erase_progress(&s->progress);
+    s->progress.visible &= !s->table.rival;
+    return started;
+}
+
+/* A failed write is reported when the table is closed. */
+static bool lines_written(session *s, vln_status status)
+{
+    return status != VLN_ERR_IO && succeeded(s, status);
+}
+
+bool run_dump(session *s)
+{
+    vln_dump_options options;
+    vln_dump_notes notes;
+    if (!start_lines(s, &options) ||
+        !lines_written(s, vln_dump(s->space, s->table.output, &options, &notes)))
+        return false;
+    if (notes.escaped_strings)
+        remark(s,
+               "Strings with a line break, a NUL or bytes that are not UTF-8: %" PRIu64
+               ". OpenCog will misread their escapes",
+               notes.escaped_strings);
+    if (notes.declared_types)
+        remark(s, "Types declared with declare-type: %" PRIu64 ". OpenCog cannot read those lines",
+               notes.declared_types);
+    if (notes.exact_nans)
+        remark(s, "NaNs with a payload, written as bits: %" PRIu64 ". OpenCog cannot read them",
+               notes.exact_nans);
+    return true;
+}
+
+static bool list_links(session *s, const vln_atom *atoms, size_t count, vln_type type)
+{
+    vln_dump_options options;
+    vln_atom *links = NULL;
+    size_t found = 0;
+    bool listed =
+        succeeded(s, vln_intersect(s->space, atoms, count, type, &links, &found)) &&
+        start_lines(s, &options) &&
+        lines_written(s, vln_write_atoms(s->space, links, found, s->table.output, &options));
+    vln_free(s->ctx, links);
+    return listed;
+}
+
+bool run_incoming(session *s)
+{
+    const request *r = &s->asked;
+    size_t count = r->operand_count - 1;
+    vln_type type = VLN_ANY_TYPE;
+    vln_atom *atoms = calloc(count, sizeof *atoms);
+    bool going = atoms ? !r->type || succeeded(s, vln_type_find(s->space, r->type, &type))
+                       : complain(s, "out of host memory");
+    for (size_t i = 0; going && i < count; i++)
+        going = succeeded(s, vln_find_text(s->space, r->operands[i + 1], &atoms[i]));
+    going = going && list_links(s, atoms, count, type);
+    free(atoms);
+    return going;
+}

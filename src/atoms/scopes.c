@@ -1,0 +1,170 @@
+/* A scope's shape is a hash that ignores the names of bound variables. Scopes of one shape are then
+ * compared exactly, after a search for the way that their loose variables pair up. */
+#include "atoms/scopes.h"
+
+#include "atoms/term.h"
+
+#include <stdlib.h>
+
+enum { SPARE_ENTRIES = 1024 };
+
+static u64 binder_label(const term *t, u32 b)
+{
+    binder tied = ITEMS(t->binders, binder)[b];
+    return join32(tied.depth << 1 | tied.loose, tied.place);
+}
+
+static u64 hash_term(term *t)
+{
+    term_node *nodes = ITEMS(t->nodes, term_node);
+    for (size_t i = ITEM_COUNT(t->nodes, term_node); i-- > 0;) {
+        term_node *n = &nodes[i];
+        u64 hash = n->binder != NONE   ? mix(binder_label(t, n->binder))
+                   : n->c.kind == NODE ? content_hash(n->c)
+                                       : 0;
+        for (u32 j = 0; j < arity_of(n->c); j++)
+            hash = (n->c.kind == LINK ? mix(hash + 1) : hash) + nodes[n->first_member + j].hash;
+        n->hash = mix(hash ^ mix(n->c.type + 1UL));
+    }
+    return nodes[0].hash;
+}
+
+static int by_hash(const void *left, const void *right)
+{
+    return COMPARE(((const term_node *)left)->hash, ((const term_node *)right)->hash);
+}
+
+static bool same_node(const term *a, const term_node *x, const term *b, const term_node *y)
+{
+    if (x->c.type != y->c.type || x->c.kind != y->c.kind ||
+        (x->binder == NONE) != (y->binder == NONE))
+        return false;
+    if (x->binder != NONE)
+        return binder_label(a, x->binder) == binder_label(b, y->binder);
+    return x->c.kind == NODE ? same_content(x->c, y->c) : x->c.length == y->c.length;
+}
+
+/* Walks both in step. Their hashes must be current, since they pair up unordered members. */
+static bool same_term(vln_space *s, term *a, term *b)
+{
+    buffer pairs = {0};
+    bool same = buffer_append(&pairs, (u32[]){0, 0}, 2 * sizeof(u32), &s->ctx->error);
+    for (size_t next = 0; same && next < ITEM_COUNT(pairs, u32); next += 2) {
+        term_node *x = &ITEMS(a->nodes, term_node)[ITEMS(pairs, u32)[next]];
+        term_node *y = &ITEMS(b->nodes, term_node)[ITEMS(pairs, u32)[next + 1]];
+        same = same_node(a, x, b, y);
+        if (same && x->c.kind == UNORDERED_LINK) {
+            qsort(ITEMS(a->nodes, term_node) + x->first_member, x->c.length, sizeof *x, by_hash);
+            qsort(ITEMS(b->nodes, term_node) + y->first_member, y->c.length, sizeof *y, by_hash);
+        }
+        for (u32 j = 0; same && j < arity_of(x->c); j++)
+            same = buffer_append(&pairs, (u32[]){x->first_member + j, y->first_member + j},
+                                 2 * sizeof(u32), &s->ctx->error);
+    }
+    buffer_free(&pairs);
+    return same;
+}
+
+/* Gives `place` to the first loose binder of b, from `first`, that leaves the hashes equal. */
+static u32 find_partner(vln_space *s, term *a, term *b, u32 first, u32 place, u64 *work)
+{
+    binder *binders = ITEMS(b->binders, binder);
+    u64 wanted = hash_term(a);
+    for (u32 at = first; at < ITEM_COUNT(b->binders, binder); at++) {
+        if (!binders[at].loose || binders[at].place ||
+            !count_work(s, work, 2 * ITEM_COUNT(b->nodes, term_node)))
+            continue;
+        binders[at].place = place;
+        if (hash_term(b) == wanted)
+            return at;
+        binders[at].place = 0;
+    }
+    return NONE;
+}
+
+/* Gives the loose binders places 1, 2, ..., the same in both, and backs up at a dead end. `loose`
+ * lists those of a. */
+static bool pair_up(vln_space *s, term *a, term *b, const u32 *loose, u32 *partner, u32 count,
+                    u64 *work)
+{
+    for (u32 paired = 0, first = 0; paired < count;) {
+        ITEMS(a->binders, binder)[loose[paired]].place = paired + 1;
+        if ((partner[paired] = find_partner(s, a, b, first, paired + 1, work)) != NONE) {
+            paired++;
+            first = 0;
+            continue;
+        }
+        ITEMS(a->binders, binder)[loose[paired]].place = 0;
+        if (!paired-- || failed(s->ctx))
+            return false;
+        ITEMS(b->binders, binder)[partner[paired]].place = 0;
+        first = partner[paired] + 1;
+    }
+    return hash_term(a) == hash_term(b) && same_term(s, a, b);
+}
+
+static bool equal_up_to_names(vln_space *s, term *a, term *b, u64 *work)
+{
+    size_t binders = ITEM_COUNT(a->binders, binder);
+    u32 *loose = HOST_NEW(s->ctx, u32, 2 * binders);
+    u32 count = 0;
+    for (u32 i = 0; loose && i < binders; i++) {
+        binder *tied = &ITEMS(a->binders, binder)[i];
+        tied->place = tied->loose ? 0 : tied->place;
+        loose[count] = i;
+        count += tied->loose;
+    }
+    bool equal = loose && binders == ITEM_COUNT(b->binders, binder) &&
+                 pair_up(s, a, b, loose, loose + binders, count, work);
+    release(s->ctx, loose);
+    return equal;
+}
+
+void drop_scope_index(vln_space *s)
+{
+    index_free(&s->scopes);
+    s->has_scope_index = false;
+}
+
+void note_scope(vln_space *s, u32 id)
+{
+    term t = write_out(s, NULL, slot_content(atom_slots(s), id), &(u64){0});
+    if (failed(s->ctx) || !index_add(&s->scopes, (u32)hash_term(&t), id, &s->ctx->error))
+        drop_scope_index(s);
+    term_free(&t);
+}
+
+/* Entries stay when their scopes are deleted, until they are most of the index. */
+static void prepare_scope_index(vln_space *s)
+{
+    if (s->has_scope_index && s->scopes.count <= 2ULL * slot_count(atom_slots(s)) + SPARE_ENTRIES)
+        return;
+    drop_scope_index(s);
+    mark start = memory_mark(s->ctx);
+    selection scopes = atoms_with_flags(s, IS_SCOPE);
+    const u32 *ids = TO_HOST(s->ctx, scopes.index, scopes.count);
+    for (u32 i = 0; i < scopes.count && !failed(s->ctx); i++)
+        note_scope(s, ids[i]);
+    s->has_scope_index = !failed(s->ctx);
+    KEEP_NONE(s->ctx, start);
+}
+
+u32 find_scope(vln_space *s, const forest *f, content scope)
+{
+    prepare_scope_index(s);
+    term wanted = write_out(s, f, scope, &(u64){0});
+    u32 shape_hash = failed(s->ctx) ? 0 : (u32)hash_term(&wanted);
+    u32 found = NONE;
+    for (u32 step = 0, id = 0; found == NONE && !failed(s->ctx) &&
+                               (id = index_next(&s->scopes, shape_hash, &step)) != NONE;) {
+        content stored = slot_content(atom_slots(s), id);
+        if (stored.kind != scope.kind || stored.type != scope.type)
+            continue;
+        u64 work = 0;
+        term candidate = write_out(s, NULL, stored, &work);
+        found = !failed(s->ctx) && equal_up_to_names(s, &wanted, &candidate, &work) ? id : NONE;
+        term_free(&candidate);
+    }
+    term_free(&wanted);
+    return failed(s->ctx) ? NONE : found;
+}

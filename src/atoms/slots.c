@@ -1,0 +1,212 @@
+#include "atoms/slots.h"
+
+#include "atoms/slots.kernel.h"
+
+#include <string.h>
+#include <valence/space.h>
+
+enum { LEAST_GARBAGE = 1 << 12 };
+static const u64 MOST_WORDS = 1ULL << (64 - OFFSET_SHIFT);
+
+typedef struct old_record {
+    u64 id, record;
+} old_record;
+
+slot_table empty_slots(vln_context *ctx)
+{
+    return (slot_table){ctx, .records = {ctx, sizeof(u64)}, .pool = {ctx, sizeof(u32)}};
+}
+
+void slots_free(slot_table *t)
+{
+    mirror_free(&t->records);
+    mirror_free(&t->pool);
+    buffer_free(&t->undo);
+    *t = empty_slots(t->ctx);
+}
+
+content slot_content(slot_table *t, u32 id)
+{
+    u64 record = slot_record(t, id);
+    u64 offset = record >> OFFSET_SHIFT;
+    content c = {NULL, record_length(record), record_type(record), record_kind(record)};
+    const u32 *length = c.length == LONG_LENGTH ? mirror_read(&t->pool, offset - 1, 1) : &c.length;
+    c.length = length ? LESSER(*length, VLN_MAX_ITEMS) : 0;
+    c.words = mirror_read(&t->pool, offset, word_count(c));
+    return c.words && c.kind ? c : (content){0};
+}
+
+content node_content(vln_context *ctx, u32 type, const char *name, size_t bytes, buffer *scratch)
+{
+    content c = {
+        .length = checked_count(ctx, bytes, "bytes in a name"), .type = type, .kind = NODE};
+    if (!name && bytes)
+        FAIL(ctx, VLN_ERR_INPUT, "a name is null");
+    char *words = buffer_reserve(scratch, c.length + sizeof(u32), &ctx->error);
+    if (!words)
+        return (content){0};
+    memcpy(words, name ? name : "", c.length);
+    memset(words + c.length, 0, sizeof(u32));
+    c.words = (const void *)words;
+    return c;
+}
+
+static bool has_room(slot_table *t, u64 slots, u64 words)
+{
+    if (slots > VLN_MAX_ATOMS)
+        FAIL(t->ctx, VLN_ERR_LIMIT, "there can be at most 2^31 atoms, and as many values");
+    if (t->pool.count + words >= MOST_WORDS)
+        FAIL(t->ctx, VLN_ERR_LIMIT, "names, members and values can each take at most 256 GiB");
+    return !failed(t->ctx);
+}
+
+static u64 append_content(mirror *pool, content c)
+{
+    u64 at = pool->count;
+    u32 *to = c.kind ? mirror_write(pool, at, stored_words(c)) : NULL;
+    if (to && c.words)
+        memcpy(to + (c.length >= LONG_LENGTH), c.words, word_count(c) * sizeof(u32));
+    return to ? start_record(c, at, to) : 0;
+}
+
+static void note_old_record(slot_table *t, u32 id, u64 record)
+{
+    if (id < t->before.records)
+        buffer_append(&t->undo, &(old_record){id, record}, sizeof(old_record), &t->ctx->error);
+}
+
+void slot_put(slot_table *t, u32 id, content c)
+{
+    u64 replaced = slot_record(t, id);
+    content old = replaced ? slot_content(t, id) : (content){0};
+    u64 offset = replaced >> OFFSET_SHIFT;
+    /* Words that this call wrote need no undoing, so a count that it adds to again makes no
+     * garbage. */
+    if (c.length && c.kind == old.kind && c.type == old.type && c.length == old.length &&
+        offset >= t->before.pool) {
+        u32 *words = mirror_write(&t->pool, offset, word_count(c));
+        if (words)
+            memcpy(words, c.words, word_count(c) * sizeof(u32));
+        return;
+    }
+    if (!has_room(t, id + 1ULL, stored_words(c)))
+        return;
+    note_old_record(t, id, replaced);
+    u64 record = append_content(&t->pool, c);
+    u64 first = LESSER(id, t->records.count);
+    u64 *records = mirror_write(&t->records, first, id - first + 1);
+    if (!records)
+        return;
+    for (; first < id; first++)
+        *records++ = 0;
+    *records = record;
+    t->tally.nodes += (u64)(c.kind == NODE) - (old.kind == NODE);
+    t->tally.links += (u64)(c.kind >= LINK) - (old.kind >= LINK);
+    t->tally.garbage += stored_words(old);
+}
+
+bool worth_reading_on_device(const slot_table *t, u64 n)
+{
+    return n >= t->ctx->traits.least_batch && (!t->unchecked || n >= slot_count(t) / 8);
+}
+
+slot_view slots_on_device(slot_table *t)
+{
+    slot_view view = {mirror_on_device(&t->records), mirror_on_device(&t->pool), slot_count(t)};
+    if (t->unchecked) {
+        u32 *fault = NONES(t->ctx, 1);
+        RUN_ITEMS(t->ctx, check_slots, view.count, .slots = view, .pool_words = t->pool.count,
+                  .fault = fault);
+        if (read_u32(t->ctx, fault) != NONE && !failed(t->ctx))
+            fail_damaged(t->records.file.file, "an atom lies outside it");
+        t->unchecked = failed(t->ctx);
+    }
+    return view;
+}
+
+selection select_slots(slot_table *t, const u8 *wanted_types, u32 type_count)
+{
+    vln_context *ctx = t->ctx;
+    u8 *flags = NEW(ctx, u8, slot_count(t));
+    RUN_ITEMS(ctx, flag_slots, slot_count(t), .records = mirror_on_device(&t->records),
+              .wanted = wanted_types ? TO_DEVICE(ctx, wanted_types, type_count) : NULL,
+              .types = type_count, .flags = flags);
+    selection chosen = compact(ctx, flags, slot_count(t));
+    release(ctx, flags);
+    return chosen;
+}
+
+u64 slots_extend(slot_table *t, const u32 *reused, u32 reused_count, u32 added, u32 words,
+                 u64 **records, u32 **pool)
+{
+    u64 slots = t->records.count;
+    u64 at = t->pool.count;
+    has_room(t, slots + added, words);
+    for (u32 i = 0; i < reused_count && !failed(t->ctx); i++)
+        note_old_record(t, reused[i], 0);
+    *records = mirror_for_kernels(&t->records, reused_count && !failed(t->ctx) ? reused[0] : slots,
+                                  slots + added);
+    *pool = mirror_for_kernels(&t->pool, at, at + words);
+    return at;
+}
+
+void slots_compact(slot_table *t)
+{
+    u64 count = t->records.count;
+    mirror pool = {t->ctx, sizeof(u32)};
+    mirror records = {t->ctx, sizeof(u64)};
+    u64 *moved = mirror_write(&records, 0, count);
+    for (u32 id = 0; moved && id < count && !failed(t->ctx); id++)
+        moved[id] = append_content(&pool, slot_content(t, id));
+    if (failed(t->ctx)) {
+        mirror_free(&records);
+        mirror_free(&pool);
+        return;
+    }
+    records.file = t->records.file; /* for messages */
+    mirror_free(&t->records);
+    mirror_free(&t->pool);
+    t->records = records;
+    t->pool = pool;
+    t->tally.garbage = 0;
+}
+
+void slots_begin(slot_table *t)
+{
+    /* Here nothing is left to undo, and the work is paid for by the writes that made the garbage.
+     */
+    if (t->tally.garbage > t->pool.count / 2 + t->records.count / 4 + LEAST_GARBAGE)
+        slots_compact(t);
+    t->before.records = t->records.count;
+    t->before.pool = t->pool.count;
+    t->before.tally = t->tally;
+}
+
+/* Pages may have to come from the device, which does nothing while the context has failed. */
+static void undo_writes(slot_table *t)
+{
+    failure cause = t->ctx->error;
+    t->ctx->error.status = VLN_OK;
+    for (size_t i = ITEM_COUNT(t->undo, old_record); i-- > 0;) {
+        old_record old = ITEMS(t->undo, old_record)[i];
+        u64 *record = mirror_write(&t->records, old.id, 1);
+        if (record)
+            *record = old.record;
+    }
+    t->records.count = t->before.records;
+    t->pool.count = t->before.pool;
+    t->tally = t->before.tally;
+    t->ctx->error = cause;
+}
+
+bool slots_end(slot_table *t)
+{
+    bool undoing = failed(t->ctx) && (t->undo.size || t->records.count != t->before.records ||
+                                      t->pool.count != t->before.pool);
+    if (undoing)
+        undo_writes(t);
+    t->undo.size = 0;
+    if (t->undo.capacity > LEAST_GARBAGE)
+        buffer_free(&t->undo);
+    return undoing;
+}

@@ -1,0 +1,73 @@
+/* The slot table: an atom or nothing in each slot. Writes since slots_begin() can be undone. */
+#ifndef ATOMS_SLOTS_H
+#define ATOMS_SLOTS_H
+
+#include "atoms/record.h"
+#include "device/mirror.h"
+#include "primitives/primitives.h"
+
+typedef struct slot_tally {
+    u64 nodes, links;
+    u64 garbage; /* words of the pool that no slot uses */
+} slot_tally;
+
+typedef struct slot_table {
+    vln_context *ctx;
+    mirror records, pool;
+    slot_tally tally;
+    struct {
+        u64 records, pool;
+        slot_tally tally;
+    } before;
+    buffer undo;    /* the old records of slots that were written */
+    bool unchecked; /* it is from a file, and kernels cannot trust it yet */
+
+} slot_table;
+
+slot_table empty_slots(vln_context *ctx);
+/* Leaves the table empty. */
+void slots_free(slot_table *t);
+
+static inline u32 slot_count(const slot_table *t)
+{
+    return (u32)t->records.count;
+}
+
+static inline u64 live_count(const slot_table *t)
+{
+    return t->tally.nodes + t->tally.links;
+}
+
+/* An id past the last has no atom, and nor has any that cannot be read. */
+static inline u64 slot_record(slot_table *t, u32 id)
+{
+    const u64 *record = id < t->records.count ? mirror_read(&t->records, id, 1) : NULL;
+    return record ? *record : 0;
+}
+
+/* Its words are good until the table is written. */
+content slot_content(slot_table *t, u32 id);
+/* Content of kind NO_ATOM empties the slot. It must not point into the table. */
+void slot_put(slot_table *t, u32 id, content c);
+/* A node whose name is copied into `scratch`, to be padded. */
+content node_content(vln_context *ctx, u32 type, const char *name, size_t bytes, buffer *scratch);
+
+/* Whether to read n slots with kernels, which need the whole of a file, or in a loop on the host.
+ */
+bool worth_reading_on_device(const slot_table *t, u64 n);
+slot_view slots_on_device(slot_table *t);
+/* The slots, on the device, whose type is flagged in a host array; or if that is null, the empty
+ * ones. */
+selection select_slots(slot_table *t, const u8 *wanted_types, u32 type_count);
+/* For kernels that add `words` to the pool, and fill the `reused` empty slots and `added` new ones.
+ * Returns where the words go. */
+u64 slots_extend(slot_table *t, const u32 *reused, u32 reused_count, u32 added, u32 words,
+                 u64 **records, u32 **pool);
+
+void slots_begin(slot_table *t);
+/* Undoes the writes if the context has failed, and returns whether there were any to undo. */
+bool slots_end(slot_table *t);
+/* Drops the garbage. */
+void slots_compact(slot_table *t);
+
+#endif

@@ -1,0 +1,33 @@
+/* An atom written out as a tree, with each variable tied to the scope that binds it. */
+#ifndef ATOMS_TERM_H
+#define ATOMS_TERM_H
+
+#include "atoms/space.h"
+
+/* A link's members are adjacent, and come after it. */
+typedef struct term_node {
+    content c;
+    u32 first_member;
+    u32 binder; /* or NONE */
+    u64 hash;
+} term_node;
+
+/* A bound variable, without its name: how deep its scope is, and its place in the declaration.
+ * It is loose if no declaration gives it a place. */
+typedef struct binder {
+    u32 depth, place;
+    bool loose;
+    u32 node, previous; /* where it first occurs, and the binder before it in the same scope */
+} binder;
+
+typedef struct term {
+    buffer nodes, binders;
+    bool has_free_variables;
+} term;
+
+/* `work` counts steps, which fail past a limit. */
+term write_out(vln_space *s, const forest *f, content root, u64 *work);
+bool count_work(vln_space *s, u64 *work, u64 steps);
+void term_free(term *t);
+
+#endif

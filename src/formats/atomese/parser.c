@@ -1,0 +1,414 @@
+/* The lists that are open are on a stack of frames, and what has been read in them on a stack of
+ * words: references to atoms, and values as they are stored. */
+#include "formats/atomese/parser.h"
+
+#include <string.h>
+#include <valence/atomese.h>
+
+/* What may come next, as the letters of a form's operands. */
+enum {
+    TOP = 't',
+    ATOM = 'a',
+    MEMBER = 'm',
+    ANNOTATION = 'n',
+    VALUE = 'v',
+    FLOATS = 'f',
+    ALIST = 'l',
+    CONS = 'c',
+    NOTHING = 0
+};
+
+typedef enum form_kind {
+    A_NODE,
+    A_LINK,
+    A_VALUE,
+    A_TRUTH,
+    AN_ATTENTION,
+    A_LIST,
+    AN_ALIST,
+    A_CONS,
+    A_COMMAND,
+    A_DEFINITION,
+    A_DECLARATION,
+    HARMLESS
+} form_kind;
+
+typedef struct form {
+    const char *name;
+    form_kind kind;
+    const char *places;   /* where it may stand */
+    const char *operands; /* a letter for each, or one and "*" for any number */
+    u32 detail;           /* its kind of value, or its action */
+} form;
+
+static const form node_form = {"", A_NODE, "tamv", "n*"};
+static const form link_form = {"", A_LINK, "tamv", "m*"};
+static const form forms[] = {
+    {"stv", A_TRUTH, "mnvf"},
+    {"alist", AN_ALIST, "mnl", "c*"},
+    {"cons", A_CONS, "c", "av", SET_VALUE},
+    {"FloatValue", A_VALUE, "vf", "", VLN_FLOATS},
+    {"cog-set-value!", A_COMMAND, "t", "aav", SET_VALUE},
+    {"cog-set-values!", A_COMMAND, "t", "al", SET_VALUE},
+    {"cog-update-value!", A_COMMAND, "t", "aaf", ADD_TO_VALUE},
+    {"cog-set-tv!", A_COMMAND, "t", "af", SET_VALUE},
+    {"ctv", A_TRUTH, "mnvf"},
+    {"cog-new-stv", A_TRUTH, "mnvf"},
+    {"cog-new-ctv", A_TRUTH, "mnvf"},
+    {"SimpleTruthValue", A_TRUTH, "mnvf"},
+    {"CountTruthValue", A_TRUTH, "mnvf"},
+    {"av", AN_ATTENTION, "mnvf"},
+    {"StringValue", A_VALUE, "v", "", VLN_STRINGS},
+    {"BoolValue", A_VALUE, "v", "", VLN_BOOLS},
+    {"VoidValue", A_VALUE, "v", "", VLN_VOID},
+    {"LinkValue", A_LIST, "v", "v*", VLN_LIST},
+    {"QueueValue", A_LIST, "v", "v*", VLN_QUEUE},
+    {"UnisetValue", A_LIST, "v", "v*", VLN_UNISET},
+    {"cog-extract!", A_COMMAND, "t", "a", EXTRACT},
+    {"cog-extract-recursive!", A_COMMAND, "t", "a", EXTRACT_RECURSIVELY},
+    {"cog-atomspace-clear", A_COMMAND, "t", "", CLEAR},
+    {"define", A_DEFINITION, "t", "a", NAME_ATOM},
+    {"define-public", A_DEFINITION, "t", "a", NAME_ATOM},
+    {"declare-type", A_DECLARATION, "t"},
+    {"use-modules", HARMLESS, "t"},
+    {"setlocale", HARMLESS, "t"},
+    {"cog-barrier", HARMLESS, "t"},
+    {"cog-global-barrier", HARMLESS, "t"},
+    {"ping", HARMLESS, "t"},
+};
+
+typedef struct frame {
+    const form *form;
+    size_t open;
+    size_t first_word, first_unowned;
+    u32 count;   /* of its operands so far */
+    u32 subject; /* a link's type, or the reference to a node */
+    symbol name; /* that it defines */
+} frame;
+
+static frame *top_frame(const parser *p)
+{
+    return p->frames.size ? &ITEMS(p->frames, frame)[ITEM_COUNT(p->frames, frame) - 1] : NULL;
+}
+
+static int expected(const frame *f)
+{
+    return !f                                                    ? TOP
+           : f->form->operands[0] && f->form->operands[1] == '*' ? f->form->operands[0]
+                                                                 : f->form->operands[f->count];
+}
+
+static bool refuse_item(parser *p, size_t at, symbol found)
+{
+    static const char *const wanted[] = {[TOP] = "an atom or a command",
+                                         [ATOM] = "an atom",
+                                         [MEMBER] = "an atom",
+                                         [ANNOTATION] = "\")\", a truth value or an alist",
+                                         [VALUE] = "a value",
+                                         [FLOATS] = "a FloatValue",
+                                         [ALIST] = "an alist",
+                                         [CONS] = "(cons KEY VALUE)",
+                                         [NOTHING] = "\")\""};
+    return refuse(&p->lexer, at, "expected %s, not %.*s", wanted[expected(top_frame(p))],
+                  SHOWN(found));
+}
+
+static void push_word(parser *p, u32 word)
+{
+    buffer_append(&p->operands, &word, sizeof word, &p->lexer.error);
+}
+
+static void count_operand(parser *p)
+{
+    if (p->frames.size)
+        top_frame(p)->count++;
+}
+
+static void take_atom(parser *p, u32 reference)
+{
+    if (expected(top_frame(p)) == VALUE)
+        push_word(p, value_header(VLN_ATOM, 1));
+    push_word(p, reference);
+    p->root = p->frames.size ? NONE : reference;
+    count_operand(p);
+}
+
+static u32 push_node(parser *p, u32 type, buffer *name)
+{
+    content node = {.length = (u32)LESSER(name->size, VLN_MAX_ITEMS), .type = type, .kind = NODE};
+    if (!buffer_append(name, "\0\0\0", sizeof(u32), &p->lexer.error))
+        return 0;
+    node.words = ITEMS(*name, u32);
+    return forest_push(&p->atoms, node, &p->lexer.error);
+}
+
+static u32 push_predicate(parser *p, const char *name)
+{
+    p->name.size = 0;
+    buffer_append(&p->name, name, strlen(name), &p->lexer.error);
+    return push_node(p, find_type(&p->space->types, "PredicateNode", strlen("PredicateNode"), 0),
+                     &p->name);
+}
+
+static u32 truth_key(parser *p)
+{
+    return p->truth_key = p->truth_key == NONE ? push_predicate(p, VLN_TRUTH_KEY) : p->truth_key;
+}
+
+/* Its value is the operands from `first_word`, which it takes. With no atom, it waits for one. */
+static void add_command(parser *p, action what, value_place place, size_t first_word,
+                        size_t position)
+{
+    failure *error = &p->lexer.error;
+    size_t index = ITEM_COUNT(p->commands, command);
+    size_t words = ITEM_COUNT(p->operands, u32) - first_word;
+    command made = {what == SET_VALUE && !words ? ERASE_VALUE : what, place,
+                    ITEM_COUNT(p->words, u32), words, position};
+    if (made.action > ADD_TO_VALUE && !has_turn(p))
+        return;
+    append_padded(&p->words, words ? ITEMS(p->operands, u32) + first_word : NULL,
+                  words * sizeof(u32), error);
+    p->operands.size = first_word * sizeof(u32);
+    if (buffer_append(&p->commands, &made, sizeof made, error) && place.atom == NONE &&
+        what != CLEAR)
+        buffer_append(&p->unowned, &index, sizeof index, error);
+}
+
+static void give_values(parser *p, const frame *f, u32 owner)
+{
+    for (size_t i = f->first_unowned; i < ITEM_COUNT(p->unowned, size_t); i++)
+        ITEMS(p->commands, command)[ITEMS(p->unowned, size_t)[i]].place.atom = owner;
+    p->unowned.size = f->first_unowned * sizeof(size_t);
+}
+
+static void close_command(parser *p, const frame *f, const u32 *operands)
+{
+    const char *letters = f->form->operands;
+    size_t atoms = strspn(letters, "a");
+    value_place place = {atoms ? operands[0] : NONE, atoms > 1 ? operands[1] : NONE};
+    if (f->form->kind == A_CONS)
+        place = (value_place){NONE, operands[0]};
+    else if (atoms == 1 && letters[1] == FLOATS)
+        place.key = truth_key(p);
+    if (letters[atoms] == ALIST)
+        give_values(p, f, p->root = place.atom);
+    else
+        add_command(p, f->form->detail, place, f->first_word + atoms, f->open);
+    if (f->form->kind == A_DEFINITION && !p->lexer.error.status) {
+        command *last = &ITEMS(p->commands, command)[ITEM_COUNT(p->commands, command) - 1];
+        last->first_word = (size_t)(f->name.text - p->lexer.text);
+        last->words = f->name.bytes;
+    }
+    p->operands.size = f->first_word * sizeof(u32);
+}
+
+static void close_frame(parser *p)
+{
+    frame f = *top_frame(p);
+    if (expected(&f) != NOTHING && f.form->operands[1] != '*') {
+        refuse_item(p, p->lexer.at, (symbol){"\")\"", 3});
+        return;
+    }
+    p->lexer.at++;
+    p->frames.size -= sizeof f;
+    u32 *operands = ITEMS(p->operands, u32) + f.first_word;
+    if (f.form->kind == A_LINK) {
+        content link = {operands, f.count, f.subject, kind_of_type(&p->space->types, f.subject)};
+        f.subject = forest_push(&p->atoms, link, &p->lexer.error);
+        p->operands.size = f.first_word * sizeof(u32);
+    }
+    if (f.form->kind == A_LINK || f.form->kind == A_NODE) {
+        give_values(p, &f, f.subject);
+        take_atom(p, f.subject);
+    } else if (f.form->kind == A_LIST) {
+        operands[0] = value_header(f.form->detail, f.count);
+        count_operand(p);
+    } else if (f.form->kind != AN_ALIST) {
+        close_command(p, &f, operands);
+    } else if (expected(top_frame(p)) == ALIST) {
+        count_operand(p);
+    }
+}
+
+static void open_frame(parser *p, frame f)
+{
+    f.first_word = ITEM_COUNT(p->operands, u32);
+    f.first_unowned = ITEM_COUNT(p->unowned, size_t);
+    if (ITEM_COUNT(p->frames, frame) == VLN_MAX_DEPTH) {
+        p->lexer.error_at = f.open;
+        fail(&p->lexer.error, VLN_ERR_LIMIT, "expressions can nest at most %d deep", VLN_MAX_DEPTH);
+    }
+    buffer_append(&p->frames, &f, sizeof f, &p->lexer.error);
+    if (f.form->kind == A_LIST)
+        push_word(p, 0);
+}
+
+/* Beside an atom's name or members, a truth or attention value is that atom's. */
+static void read_value(parser *p, const form *kind, size_t open)
+{
+    size_t first_word = ITEM_COUNT(p->operands, u32);
+    int place = expected(top_frame(p));
+    parse_plain_value(p, kind->kind == A_VALUE ? kind->detail : VLN_FLOATS, open);
+    if (place != MEMBER && place != ANNOTATION) {
+        count_operand(p);
+    } else if (!p->lexer.error.status) {
+        u32 key = kind->kind == A_TRUTH ? truth_key(p) : push_predicate(p, "*-AttentionValueKey-*");
+        add_command(p, SET_VALUE, (value_place){NONE, key}, first_word, open);
+    }
+}
+
+static void open_definition(parser *p, frame f)
+{
+    lexer *l = &p->lexer;
+    peek(l);
+    f.name = take_symbol(l);
+    if (!has_turn(p) ||
+        (!f.name.bytes &&
+         !refuse(l, f.open, "define can name only an atom or a type, not a procedure")))
+        return;
+    peek(l);
+    size_t value = l->at;
+    u32 type = named_type(p, take_symbol(l), IS_NODE);
+    p->changed_names = true;
+    if (type == NONE) {
+        l->at = value;
+        open_frame(p, f);
+        return;
+    }
+    parse_end(p, f.open);
+    if (!l->error.status)
+        define(p->names, f.name, (meaning){true, type}, &l->error);
+}
+
+/* Returns null if the list has to stop here. Sets *type for an atom. */
+static const form *find_form(parser *p, symbol head, size_t open, u32 *type)
+{
+    lexer *l = &p->lexer;
+    bool has_name = peek(l) == '"';
+    *type = named_type(p, head, has_name ? IS_NODE : IS_LINK);
+    u32 flags = type_flags(&p->space->types, *type);
+    if (flags & (IS_NODE | IS_LINK))
+        return flags & (IS_SCOPE | IS_STATE) && !has_turn(p) ? NULL
+               : flags & IS_NODE                             ? &node_form
+                                                             : &link_form;
+    const char *long_name = type_name(&p->space->types, *type);
+    symbol name = *type == NONE ? head : (symbol){long_name, strlen(long_name)};
+    for (const form *f = forms; f < forms + COUNT_OF(forms); f++)
+        if (is_symbol(name, f->name))
+            return f;
+    if (l->at == l->size && !l->last)
+        stop_lexer(l, NEEDS_TEXT);
+    else if (!head.bytes)
+        refuse(l, open, "expected a type or a command after \"(\"");
+    else if (*type != NONE)
+        refuse(l, open, "Valence cannot store a %s", long_name);
+    else if (!is_type_name(head.text, head.bytes) || find_meaning(p->names, head))
+        refuse(l, open,
+               "\"%.*s\" is Scheme that Valence does not run; only atoms and their values are read",
+               SHOWN(head));
+    else if (p->mode == ONLY_LOOKING)
+        refuse(l, open, "there is no type %.*s", SHOWN(head));
+    if (l->error.status || !has_turn(p))
+        return NULL;
+    p->changed_names = true;
+    *type = guess_type(&p->space->types, head.text, head.bytes, has_name, &l->error);
+    return l->error.status ? NULL : has_name ? &node_form : &link_form;
+}
+
+static void open_list(parser *p)
+{
+    lexer *l = &p->lexer;
+    frame f = {.open = l->error_at = l->at++};
+    peek(l);
+    symbol head = take_symbol(l);
+    if (!(f.form = find_form(p, head, f.open, &f.subject)))
+        return;
+    int place = expected(top_frame(p));
+    form_kind kind = f.form->kind;
+    if (!place || !strchr(f.form->places, place) ||
+        (p->mode == ONLY_LOOKING && place == TOP && kind > A_LINK)) {
+        refuse_item(p, f.open, head);
+    } else if (kind == A_VALUE || kind == A_TRUTH || kind == AN_ATTENTION) {
+        read_value(p, f.form, f.open);
+    } else if (kind == A_DEFINITION) {
+        open_definition(p, f);
+    } else if (kind == A_DECLARATION) {
+        parse_declaration(p, f.open);
+    } else if (kind == HARMLESS) {
+        skip_rest(l, f.open);
+    } else if (kind == A_NODE) {
+        parse_name(p, f.subject, f.open);
+        f.subject = push_node(p, f.subject, &p->name);
+        open_frame(p, f);
+    } else {
+        open_frame(p, f);
+    }
+}
+
+/* #f and '() erase a value. Any other symbol must be the name of an atom. */
+static void read_symbol(parser *p)
+{
+    lexer *l = &p->lexer;
+    size_t at = l->at;
+    symbol name = take_symbol(l);
+    const frame *f = top_frame(p);
+    const meaning *defined = find_meaning(p->names, name);
+    if (is_symbol(name, "'") && peek(l) == '(') {
+        l->at++;
+        name = peek(l) == ')'                                      ? (l->at++, (symbol){"'()", 3})
+               : l->at == l->size && !run_out(l, at, "expression") ? name
+                                                                   : (symbol){"a quoted list", 13};
+    }
+    if ((is_symbol(name, "#f") || is_symbol(name, "'()")) && expected(f) == VALUE &&
+        f->form->kind != A_LIST)
+        count_operand(p);
+    else if (!defined || defined->is_type || !expected(f) || !strchr(node_form.places, expected(f)))
+        refuse_item(p, at, name.bytes ? name : (symbol){"a string", 8});
+    else if (has_turn(p) && slot_record(atom_slots(p->space), defined->number) != defined->record)
+        refuse(l, at, "the atom that %.*s names has been deleted", SHOWN(name));
+    else
+        take_atom(p, defined->number);
+}
+
+void parse_expression(parser *p)
+{
+    lexer *l = &p->lexer;
+    u32 atoms = built_forest(&p->atoms).count;
+    size_t commands = p->commands.size;
+    p->frames.size = p->operands.size = p->unowned.size = 0;
+    p->root = NONE;
+    do {
+        int next = peek(l);
+        if (next == '(')
+            open_list(p);
+        else if (next == ')' && p->frames.size)
+            close_frame(p);
+        else if (next == ')')
+            refuse(l, l->at++, "this \")\" closes nothing");
+        else if (next != END_OF_TEXT)
+            read_symbol(p);
+        else if (p->frames.size)
+            run_out(l, ITEMS(p->frames, frame)[0].open, "expression");
+    } while (p->frames.size && !l->error.status);
+    if (l->error.status) {
+        forest_truncate(&p->atoms, atoms);
+        p->commands.size = commands;
+        p->truth_key = NONE;
+    }
+}
+
+void empty_parser(parser *p)
+{
+    forest_truncate(&p->atoms, 0);
+    p->commands.size = p->words.size = 0;
+    p->truth_key = NONE;
+}
+
+void parser_free(parser *p)
+{
+    buffer *buffers[] = {&p->commands, &p->words, &p->frames,    &p->operands,
+                         &p->unowned,  &p->name,  &p->normalized};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_free(buffers[i]);
+    forest_free(&p->atoms);
+}
