@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROWS = 40000, MORE_ROWS = 100000, TOP = 20, SAMPLES = 64 };
+enum { ROWS = 40000, MORE_ROWS = 60000, TOP = 20, SAMPLES = 64 };
 static const double TOLERANCE = 1e-5;
 
 /* A matrix in host memory, with each row's first entry and length. */

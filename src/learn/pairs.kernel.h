@@ -75,6 +75,7 @@ INLINE void tally_tokens(tally t, GLOBAL const u32 *ids, GLOBAL const u64 *token
                          u32 n)
 {
     u32 sharing = LANES == 1 ? 1 : GREATER(LANES >> index_bits(step.end - step.begin), 1U);
+    u64 step_of_left = pair_key(t.out, 1, 0);
     for (u32 i = step.begin + LANE / sharing; i < step.end; i += LANES / sharing) {
         u64 later = tokens[LESSER(i + TOKENS_AHEAD, n - 1)];
         PREFETCH(ids + token_position(later) - token_reach(later));
@@ -82,12 +83,13 @@ INLINE void tally_tokens(tally t, GLOBAL const u32 *ids, GLOBAL const u64 *token
         u64 token = tokens[i];
         u32 right = token_word(token);
         u32 row = (right - t.first_word) * t.head;
+        u64 key = pair_key(t.out, 0, right);
+        GLOBAL const u32 *partners = ids + token_position(token);
         for (u32 back = 1 + LANE % sharing; back <= token_reach(token); back += sharing) {
-            u32 left = *(ids + token_position(token) - back);
-            /* One sum and one store serve both kinds of pair, which come in no predictable order.
-             */
+            u32 left = *(partners - back);
+            /* One sum and one store serve both kinds of pair, which come in no predictable order. */
             u32 old = shared_add(&t.counts[choose(left < t.head, row + left, t.counters)], 1);
-            t.queue[choose(left < t.head, t.room + LANE, old)] = pair_key(t.out, left, right);
+            t.queue[choose(left < t.head, t.room + LANE, old)] = key + left * step_of_left;
         }
     }
     empty_queue(t);

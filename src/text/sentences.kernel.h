@@ -12,7 +12,7 @@ VIEW(prose);
 INLINE u32 count_line_breaks(utf8 text, u32 begin, u32 end)
 {
     u32 breaks = 0;
-    for (u32 at = begin; at < end; at++) {
+    for (u32 at = begin + (text.bytes[begin] == ' '); at < end; at++) {
         u32 kind = kind_at(text, at);
         bool ends_crlf = text.bytes[at] == '\n' && text.bytes[at - 1] == '\r';
         breaks += kind == KIND_PARAGRAPH ? 2 : kind == KIND_NEWLINE && !ends_crlf;
