@@ -9,7 +9,7 @@
 typedef uint32_t u32;
 typedef uint64_t u64;
 
-enum { WINDOW = 6, MOST_HOST_ARRAYS = 32 };
+enum { WINDOW = 6, MOST_HOST_ARRAYS = 32, GPU_ATOMS = 60000000 };
 
 /* Each stage's result in host memory, made when a row first asks for it. */
 typedef struct inputs {
@@ -31,6 +31,7 @@ const vln_sections *sections_of(inputs *in);
 /* One row of the table. It has a context of its own, and its arrays are freed when it ends. */
 typedef struct row {
     int repeats, map_bits;
+    u32 atoms;
     bool checks, peers;
     inputs *in;
     vln_context *ctx;
@@ -39,7 +40,7 @@ typedef struct row {
 
     timing time;
     char size[160];
-    double work; /* of one run, in billions of `unit` */
+    double work; /* of one run, in `unit`, which starts with G or M */
     const char *unit;
     peer peer;
     bool right;
@@ -49,6 +50,9 @@ typedef void row_function(row *r);
 row_function map_insert_row, map_batches_row, map_find_row, map_absent_row, map_count_row,
     tokenise_lines_row, tokenise_prose_row, pairs_row, trees_row, sections_row,
     cosine_disjuncts_row, cosine_connectors_row, cosine_links_row;
+row_function atoms_store_row, atoms_fetch_row, atoms_add_one_row, atoms_fetch_one_row,
+    atoms_intern_row, atoms_index_row, atoms_index_mixed_row, atoms_intersect_row,
+    atoms_incoming_row, atoms_alternate_row, atoms_load_row, atoms_load_values_row, atoms_held_row;
 
 /* Exits with the context's message if `status` is a failure. */
 void must(const vln_context *ctx, vln_status status);

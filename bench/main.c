@@ -8,12 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MISUSE = 2, DEFAULT_REPEATS = 5, GPU_MAP_BITS = 27, CPU_MAP_BITS = 24 };
+enum { MISUSE = 2, GPU_MAP_BITS = 27, CPU_MAP_BITS = 24, CPU_ATOMS = GPU_ATOMS / 10 };
+enum { FEW_REPEATS = 3, DEFAULT_REPEATS = 5, MANY_REPEATS = 200 };
 
 typedef struct row_spec {
     const char *name;
     row_function *run;
     u64 memory_limit;
+    int repeats;
+    bool needs_gpu; /* or else to be asked for by its whole name */
 } row_spec;
 
 static const row_spec specs[] = {
@@ -30,6 +33,19 @@ static const row_spec specs[] = {
     {"cosine-disjuncts", cosine_disjuncts_row},
     {"cosine-connectors", cosine_connectors_row, 2000000000},
     {"cosine-links", cosine_links_row, 2000000000},
+    {"atoms-store", atoms_store_row, .repeats = FEW_REPEATS},
+    {"atoms-fetch", atoms_fetch_row, .repeats = FEW_REPEATS},
+    {"atoms-add-one", atoms_add_one_row, .repeats = FEW_REPEATS},
+    {"atoms-fetch-one", atoms_fetch_one_row, .repeats = FEW_REPEATS},
+    {"atoms-intern", atoms_intern_row, .repeats = FEW_REPEATS},
+    {"atoms-index", atoms_index_row, .repeats = FEW_REPEATS},
+    {"atoms-index-mixed", atoms_index_mixed_row, .repeats = FEW_REPEATS},
+    {"atoms-intersect", atoms_intersect_row, .repeats = MANY_REPEATS},
+    {"atoms-incoming", atoms_incoming_row, .repeats = FEW_REPEATS},
+    {"atoms-alternate", atoms_alternate_row, .repeats = FEW_REPEATS},
+    {"atoms-load", atoms_load_row, .repeats = FEW_REPEATS},
+    {"atoms-load-values", atoms_load_values_row, .repeats = FEW_REPEATS},
+    {"atoms-held", atoms_held_row, .needs_gpu = true},
 };
 
 enum { ROW_COUNT = sizeof specs / sizeof *specs };
@@ -54,7 +70,7 @@ void describe(row *r, double work, const char *unit, const char *size_format, ..
     va_start(arguments, size_format);
     vsnprintf(r->size, sizeof r->size, size_format, arguments);
     va_end(arguments);
-    r->work = work / 1e9;
+    r->work = work / (*unit == 'M' ? 1e6 : 1e9);
     r->unit = unit;
 }
 
@@ -62,8 +78,11 @@ static _Noreturn void usage(void)
 {
     fputs("Usage: bench [OPTION...] CORPUS [ROW...]\n"
           "CORPUS is as `valence tokenize` writes it. VALENCE_DEVICE chooses the device.\n"
-          "  --repeats N   timed runs after the warm-up, 1 to 1000 (5)\n"
+          "  --repeats N   timed runs after the warm-up, 1 to 1000 (3, 5 or 200, by row)\n"
           "  --map-bits N  the map gets 2^N keys, 4 to 30 (27 on a GPU, 24 on the CPU)\n"
+          "  --atoms N     the size of the atoms- rows, 60000 to 600000000 (60M on a GPU, 6M on\n"
+          "                the CPU). They do not read CORPUS. atoms-held gets 50/3 as many, and\n"
+          "                2^31 from 129000000; the CPU runs it only if it is named in full\n"
           "  --no-checks   do not check the results\n"
           "  --no-peers    do not run CUB and cuSPARSE\n"
           "A ROW is the start of any of:\n",
@@ -84,17 +103,18 @@ static int parse_number(const char *text, int least, int most)
 
 static row parse_options(int argc, char **argv)
 {
-    static const struct option known[] = {{"repeats", required_argument, NULL, 'r'},
-                                          {"map-bits", required_argument, NULL, 'm'},
-                                          {"no-checks", no_argument, NULL, 'c'},
-                                          {"no-peers", no_argument, NULL, 'p'},
-                                          {0}};
-    row blank = {.repeats = DEFAULT_REPEATS, .checks = true, .peers = true};
+    static const struct option known[] = {
+        {"repeats", required_argument, NULL, 'r'}, {"map-bits", required_argument, NULL, 'm'},
+        {"atoms", required_argument, NULL, 'a'},   {"no-checks", no_argument, NULL, 'c'},
+        {"no-peers", no_argument, NULL, 'p'},      {0}};
+    row blank = {.checks = true, .peers = true};
     for (int code = 0; (code = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         if (code == 'r')
             blank.repeats = parse_number(optarg, 1, MOST_REPEATS);
         else if (code == 'm')
             blank.map_bits = parse_number(optarg, 4, 30);
+        else if (code == 'a')
+            blank.atoms = parse_number(optarg, GPU_ATOMS / 1000, GPU_ATOMS * 10);
         else if (code == 'c')
             blank.checks = false;
         else if (code == 'p')
@@ -122,12 +142,20 @@ static u64 choose_rows(char **prefixes)
     return chosen;
 }
 
+static bool suits(const row_spec *spec, const vln_device_info *device, char **names)
+{
+    while (*names && strcmp(*names, spec->name) != 0)
+        names++;
+    return *names || device->is_gpu || !spec->needs_gpu;
+}
+
 static void print_row(const char *name, const row *r)
 {
     const timing *own = &r->time, *other = &r->peer.time;
     double ms = median_ms(own);
-    printf("| %s | %s | %.2f | %.2f-%.2f | %.3g %s/s | %s ", name, r->size, ms, own->ms[1],
-           own->ms[own->runs - 1], 1e3 * r->work / ms, r->unit, r->peer.name);
+    int decimals = ms < 1 ? 4 : 2;
+    printf("| %s | %s | %.*f | %.*f-%.*f | %.4g %s/s | %s ", name, r->size, decimals, ms, decimals,
+           own->ms[1], decimals, own->ms[own->runs - 1], 1e3 * r->work / ms, r->unit, r->peer.name);
     if (other->runs)
         printf("| %.2f | %.2fx ", median_ms(other), median_ms(other) / ms);
     else
@@ -138,6 +166,8 @@ static void print_row(const char *name, const row *r)
 static bool run_row(const row_spec *spec, row r)
 {
     r.ctx = open_context(&(vln_options){.memory_limit = spec->memory_limit});
+    if (!r.repeats)
+        r.repeats = spec->repeats ? spec->repeats : DEFAULT_REPEATS;
     spec->run(&r);
     print_row(spec->name, &r);
     free_arrays(&r);
@@ -154,6 +184,8 @@ int main(int argc, char **argv)
     blank.peers = blank.peers && strncmp(device->id, "cuda", strlen("cuda")) == 0;
     if (!blank.map_bits)
         blank.map_bits = device->is_gpu ? GPU_MAP_BITS : CPU_MAP_BITS;
+    if (!blank.atoms)
+        blank.atoms = device->is_gpu ? GPU_ATOMS : CPU_ATOMS;
 
     setlinebuf(stdout);
     printf("On %s (%s). The ratio is the peer's time over Valence's.\n\n"
@@ -162,7 +194,7 @@ int main(int argc, char **argv)
            device->id, device->name);
     bool right = true;
     for (size_t i = 0; i < ROW_COUNT; i++)
-        if (chosen >> i & 1)
+        if (chosen >> i & 1 && suits(&specs[i], device, argv + optind + 1))
             right &= run_row(&specs[i], blank);
     vln_close(in.ctx);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -107,13 +107,12 @@ template <class Run> peer attempt(const char *name, int repeats, Run run)
 }
 
 /* CUB is quickest when it may overwrite its input, so each run gets a copy before it is timed. */
-struct sortable {
-    array<uint64_t> first, second;
-    cub::DoubleBuffer<uint64_t> buffers;
+template <class T> struct sortable {
+    array<T> first, second;
+    cub::DoubleBuffer<T> buffers;
 
-    sortable(const uint64_t *items, size_t n)
-        : first(allocate<uint64_t>(n)), second(allocate<uint64_t>(n)),
-          buffers(first.get(), second.get())
+    sortable(const T *items, size_t n)
+        : first(allocate<T>(n)), second(allocate<T>(n)), buffers(first.get(), second.get())
     {
         must(cudaMemcpy(first.get(), items, n * sizeof *items, cudaMemcpyDeviceToDevice));
     }
@@ -231,24 +230,37 @@ peer attempt_product(int repeats, const unit_rows &m, method by)
     return made;
 }
 
-} // namespace
-
-peer cub_sort_pairs(int repeats, const uint64_t *keys, const uint64_t *values, uint32_t n)
+template <class T>
+peer attempt_sort(int repeats, const T *keys, const T *values, uint32_t n, int bits)
 {
     return attempt("CUB sort", repeats, [&](timing *t) {
-        sortable k(keys, n), v(values, n);
+        sortable<T> k(keys, n), v(values, n);
         time_on_device(t, [&] {
             with_scratch([&](void *scratch, size_t &bytes) {
-                return cub::DeviceRadixSort::SortPairs(scratch, bytes, k.buffers, v.buffers, n);
+                return cub::DeviceRadixSort::SortPairs(scratch, bytes, k.buffers, v.buffers, n, 0,
+                                                       bits);
             });
         });
     });
 }
 
+} // namespace
+
+peer cub_sort_pairs(int repeats, const uint64_t *keys, const uint64_t *values, uint32_t n)
+{
+    return attempt_sort(repeats, keys, values, n, 64);
+}
+
+peer cub_sort_narrow(int repeats, const uint32_t *keys, const uint32_t *values, uint32_t n,
+                     int bits)
+{
+    return attempt_sort(repeats, keys, values, n, bits);
+}
+
 peer cub_count(int repeats, const uint64_t *keys, uint32_t n, int bits, uint32_t distinct)
 {
     return attempt("CUB sort, run-length", repeats, [&](timing *t) {
-        sortable k(keys, n);
+        sortable<uint64_t> k(keys, n);
         array<uint32_t> counts = allocate<uint32_t>(n), runs = allocate<uint32_t>(1);
         time_on_device(t, [&] {
             with_scratch([&](void *scratch, size_t &bytes) {

@@ -23,6 +23,9 @@ typedef struct unit_rows {
 #define PEER __attribute__((weak)) peer
 
 PEER cub_sort_pairs(int repeats, const uint64_t *keys, const uint64_t *values, uint32_t n);
+/* Sorts on the low `bits`. */
+PEER cub_sort_narrow(int repeats, const uint32_t *keys, const uint32_t *values, uint32_t n,
+                     int bits);
 /* Sorts on the low `bits`, and counts runs. Fails unless it finds `distinct` of them. */
 PEER cub_count(int repeats, const uint64_t *keys, uint32_t n, int bits, uint32_t distinct);
 /* Multiplies a matrix by its transpose, which is made beforehand. Picks no neighbours. */
