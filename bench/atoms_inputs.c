@@ -94,8 +94,9 @@ zipf_graph make_zipf_graph(row *r, u32 type_count)
     vln_type *types = host_zeros(r, links * sizeof *types);
 #pragma omp parallel for
     for (u32 i = 0; i < links; i++) {
-        members[2 * i] = zipf_draw(2 * i, nodes);
-        members[2 * i + 1] = zipf_draw(2 * i + 1, nodes);
+        members[2 * i] =
+            (u32)(mix(~(u64)i) % nodes); /* two Zipf members would often repeat a link */
+        members[2 * i + 1] = zipf_draw(i, nodes);
         types[i] = g.types[i % type_count];
     }
     g.nodes = named_nodes(r, g.space, nodes);

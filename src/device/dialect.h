@@ -15,7 +15,8 @@
  *   group_scan         the sum over earlier lanes, and over all; every lane must call it
  *   group_max          the largest value of any lane; every lane must call it
  *   popcount64, leading_zeros64, float_bits, bits_float
- *   load_bytes         the first min(n, 8) bytes as a little-endian number, given `room` readable
+ *   load_bytes         the first min(n, 8) bytes, at least 1, as a little-endian number, given
+ *                      `room` readable
  *
  * Kernels use no doubles and no float division, and no lane waits for another except at SYNC(). */
 #ifndef DEVICE_DIALECT_H

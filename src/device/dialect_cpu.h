@@ -95,7 +95,7 @@ INLINE u64 load_bytes(const u8 *p, u64 n, u64 room)
         memcpy(&word, p, 8);
     else
         memcpy(&word, p, room);
-    return n < 8 ? word & ((1UL << 8 * n) - 1) : word;
+    return word & UINT64_MAX >> (64 - 8 * LESSER(n, 8));
 }
 
 #endif

@@ -29,21 +29,36 @@ static void start_keys(vln_context *ctx, pair_counter *c)
     c->written = 0;
 }
 
+/* With the cursor, and a spare counter. */
+static u32 queue_bytes(pair_plan plan, u32 lanes)
+{
+    return (plan.depth * lanes + 1) * (u32)sizeof(u64);
+}
+
+static pair_plan plan_pairs(vln_context *ctx, const pair_counter *c, u32 lanes)
+{
+    pair_plan plan = {.tile = lanes > 1 ? 1 << 14 : 1 << 16,
+                      .depth = LESSER(MOST_QUEUED, ctx->traits.shared_bytes / 32) / lanes};
+
+    plan.sharing = 1U << index_bits(DIVIDE_UP(c->window, plan.depth));
+    plan.step = lanes / plan.sharing * (plan.depth / DIVIDE_UP(c->window, plan.sharing));
+    u32 room = (ctx->traits.shared_bytes - queue_bytes(plan, lanes)) / sizeof(u32);
+    /* Words so many that a key has no room for a count are only queued. */
+    bool countable = ((u64)plan.tile * c->window - 1) >> c->out.repeat_bits == 0;
+    plan.counters = countable ? LESSER(1U << (bit_length(room) - 1), MOST_COUNTERS) : 0;
+    return plan;
+}
+
 /* `ids` starts at the first of the tokens. */
 static void write_keys(vln_context *ctx, pair_counter *c, const u32 *ids, const u64 *tokens, u32 n)
 {
     u32 lanes = granted_lanes(ctx, PAIR_LANES);
-    u32 room = LESSER(MOST_QUEUED, ctx->traits.shared_bytes / 32);
-    u32 fixed = (room + lanes) * (u32)sizeof(u64) + 3 * (u32)sizeof(u32);
-    u32 counters = LESSER(1U << (bit_length(ctx->traits.shared_bytes - fixed) - 3), MOST_COUNTERS);
-    u32 tile = lanes > 1 ? 1 << 14 : 1 << 16;
-    /* Words so many that a key has no room for a count are only queued. */
-    if (((u64)tile * c->window - 1) >> c->out.repeat_bits)
-        counters = 0;
-    shape size = tiles(ctx, n, tile, fixed + counters * (u32)sizeof(u32));
+    pair_plan plan = plan_pairs(ctx, c, lanes);
+    shape size =
+        tiles(ctx, n, plan.tile, queue_bytes(plan, lanes) + plan.counters * (u32)sizeof(u32));
     size.lanes = lanes;
-    RUN(ctx, combine_pairs, size, .ids = ids, .tokens = tokens, .n = n, .tile = tile,
-        .step = room / c->window, .room = room, .counters = counters, .out = c->out);
+    RUN(ctx, combine_pairs, size, .ids = ids, .tokens = tokens, .n = n, .plan = plan,
+        .out = c->out);
     c->written = read_u32(ctx, c->out.written);
 }
 

@@ -7,7 +7,7 @@ enum { HOPEFUL_PATIENCE = 128 };
 /* Sets where[i] to the cell of span i. */
 static span_table fill_table(vln_context *ctx, spans all, u32 count, u32 likely, u32 *where)
 {
-    u64 *digests = NEW(ctx, u64, count);
+    digest *digests = NEW(ctx, digest, count);
     RUN_ITEMS(ctx, digest_spans, count, .all = all, .digests = digests);
     span_table table = {.bits =
                             bit_length(count)}; /* so no index is all ones, as an empty cell is */

@@ -2,7 +2,7 @@
 #include "primitives/primitives.h"
 #include "primitives/sort.kernel.h"
 
-enum { COUNTERS = 4096, WIDEST_DIGIT = 11, KEYS_PER_COUNTER = 4, LONGEST_TILE = 1 << 18 };
+enum { COUNTERS = 4096, WIDEST_DIGIT = 12, KEYS_PER_COUNTER = 4, LONGEST_TILE = 1 << 18 };
 
 /* As backend.sort. A group's counters are split among its lanes, so fewer lanes take wider digits.
  */

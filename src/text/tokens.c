@@ -10,8 +10,10 @@ spans find_tokens(vln_context *ctx, utf8 text, u32 *count)
     u32 *ends = NEW(ctx, u32, stretches);
     u32 *offsets = NEW(ctx, u32, stretches + 1);
     u32 *fault = NONES(ctx, 1);
-    RUN_ITEMS(ctx, mark_tokens, stretches, .text = text, .starts = starts, .ends = ends,
-              .counts = offsets, .fault = fault);
+    u64 *traits = NEW(ctx, u64, 256);
+    RUN_ITEMS(ctx, tabulate_traits, 256, .kinds = text.kinds, .traits = traits);
+    RUN_ITEMS(ctx, mark_tokens, stretches, .text = text, .traits = traits, .starts = starts,
+              .ends = ends, .counts = offsets, .fault = fault);
     u32 invalid = read_u32(ctx, fault);
     if (invalid != NONE)
         FAIL(ctx, VLN_ERR_INPUT, "byte %u of the text is a NUL, or is not valid UTF-8", invalid);

@@ -35,50 +35,52 @@ INLINE u32 role_at(utf8 text, u32 at)
     return before == KIND_DIGIT && after == KIND_DIGIT ? KIND_DIGIT : kind;
 }
 
-#define EACH_BYTE 0x0101010101010101UL
+/* What a role means for cutting, as the lowest bit of one byte each. Shifted by their places and
+ * joined, those of eight bytes of text make a byte-wide mask for each trait. */
+enum { IN_TOKEN = 0, IN_WORD = 8, IS_HYPHEN = 16, IS_PERIOD = 24, IS_TAIL = 32, NEEDS_A_LOOK = 56 };
 
-/* The top bit of each byte that is at least `kind`. */
-INLINE u64 at_least(u64 roles, u32 kind)
+INLINE u64 role_traits(u32 role)
 {
-    return (roles + (0x80 - kind) * EACH_BYTE) & 0x80 * EACH_BYTE;
+    return (u64)(!is_space(role) && role < KIND_TAIL) << IN_TOKEN | (u64)is_word(role) << IN_WORD |
+           (u64)(role == KIND_HYPHEN) << IS_HYPHEN | (u64)(role == KIND_PERIOD) << IS_PERIOD |
+           (u64)(role == KIND_TAIL) << IS_TAIL;
 }
 
-/* The roles of eight bytes, a byte each. Most are ASCII, and need no look at their neighbours. */
-INLINE u64 eight_roles(utf8 text, u32 at, GLOBAL u32 *fault)
+/* Most bytes are ASCII, and have a role whatever their neighbours are. */
+ITEM_KERNEL(tabulate_traits, IN(u8, kinds), OUT(u64, traits))
+{
+    a.traits[i] =
+        i < 0x80 && a.kinds[i] < KIND_PERIOD ? role_traits(a.kinds[i]) : 1UL << NEEDS_A_LOOK;
+}
+
+INLINE u64 traits_of_eight(utf8 text, GLOBAL const u64 *by_byte, u32 at, GLOBAL u32 *fault)
 {
     u32 left = at < text.size ? text.size - at : 0;
-    u64 bytes = left ? load_bytes(text.bytes + at, left, left) : 0; /* a NUL is never plain */
-    u64 roles = 0;
-    for (u32 shift = 0; shift < 64; shift += 8)
-        roles |= (u64)text.kinds[bytes >> shift & 0xFF] << shift;
-    for (u64 odd = at_least(roles, KIND_PERIOD) | (bytes & 0x80 * EACH_BYTE); odd; odd &= odd - 1) {
-        u32 byte = lowest_bit(odd) / 8;
-        u64 role = role_at(text, at + byte);
+    u64 bytes = left ? load_bytes(text.bytes + at, left, left) : 0; /* a NUL needs a look */
+    u64 traits = 0;
+    for (u32 place = 0; place < 8; place++)
+        traits |= by_byte[bytes >> 8 * place & 0xFF] << place;
+    for (u64 odd = traits >> NEEDS_A_LOOK; odd; odd &= odd - 1) {
+        u32 role = role_at(text, at + lowest_bit(odd));
         if (role == KIND_INVALID)
-            global_min(fault, at + byte);
-        roles = (roles & ~(0xFFUL << 8 * byte)) | role << 8 * byte;
+            global_min(fault, at + lowest_bit(odd));
+        traits |= role_traits(role) << lowest_bit(odd);
     }
-    return roles;
-}
-
-/* A bit for each of eight roles that is from `first` to `last`. */
-INLINE u32 role_bits(u64 roles, u32 first, u32 last)
-{
-    return (u32)((at_least(roles, first) ^ at_least(roles, last + 1)) * 0x0002040810204081UL >> 56);
+    return traits;
 }
 
 /* A bit for each byte of a stretch. */
-typedef struct stretch_roles {
+typedef struct stretch_traits {
     u32 token, word, hyphen, period, tail;
-} stretch_roles;
+} stretch_traits;
 
-INLINE void add_roles(stretch_roles *to, u64 roles, u32 shift)
+INLINE void add_traits(stretch_traits *to, u64 traits, u32 place)
 {
-    to->token |= role_bits(roles, KIND_LOWER, KIND_MARK) << shift;
-    to->word |= role_bits(roles, KIND_LOWER, KIND_DIGIT) << shift;
-    to->hyphen |= role_bits(roles, KIND_HYPHEN, KIND_HYPHEN) << shift;
-    to->period |= role_bits(roles, KIND_PERIOD, KIND_PERIOD) << shift;
-    to->tail |= role_bits(roles, KIND_TAIL, KIND_TAIL) << shift;
+    to->token |= (u32)(traits >> IN_TOKEN & 0xFF) << place;
+    to->word |= (u32)(traits >> IN_WORD & 0xFF) << place;
+    to->hyphen |= (u32)(traits >> IS_HYPHEN & 0xFF) << place;
+    to->period |= (u32)(traits >> IS_PERIOD & 0xFF) << place;
+    to->tail |= (u32)(traits >> IS_TAIL & 0xFF) << place;
 }
 
 /* The characters that come after those in `mask`. The sum carries each bit past any tails. */
@@ -88,13 +90,13 @@ INLINE u32 following(u32 mask, bool before_stretch, u32 tails)
 }
 
 /* Sets a bit for the first byte of each token, and for the byte after its last. */
-ITEM_KERNEL(mark_tokens, PART(utf8, text), OUT(u32, starts), OUT(u32, ends), OUT(u32, counts),
-            OUT(u32, fault))
+ITEM_KERNEL(mark_tokens, PART(utf8, text), IN(u64, traits), OUT(u32, starts), OUT(u32, ends),
+            OUT(u32, counts), OUT(u32, fault))
 {
     u32 first = i * STRETCH;
-    stretch_roles is = {0, 0, 0, 0, 0};
-    for (u32 shift = 0; shift < STRETCH; shift += 8)
-        add_roles(&is, eight_roles(a.text, first + shift, a.fault), shift);
+    stretch_traits is = {0, 0, 0, 0, 0};
+    for (u32 place = 0; place < STRETCH; place += 8)
+        add_traits(&is, traits_of_eight(a.text, a.traits, first + place, a.fault), place);
     /* Looking back only from a stretch with a character keeps a long run of marks linear. */
     u32 before = ~is.tail ? role_at(a.text, previous_character(a.text, first)) : KIND_SPACE;
     u32 joined = (is.word & following(is.word, is_word(before), is.tail)) |
