@@ -72,7 +72,7 @@ void index_atoms(atom_table *t, const u32 *ids, u32 n)
               (cell_view){mirror_for_kernels(&t->contents.cells, 0, cell_count(t)), cell_count(t)},
               ids, n);
     else
-        build_contents(t, slot_count(&t->slots) / 8);
+        build_contents(t, (slot_count(&t->slots) - n) / 2); /* room for more such batches */
 }
 
 /* Returns the atom's id and sets *where to its cell; or returns NONE and gives a cell for it. */

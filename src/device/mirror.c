@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { PULLED_PAGES = 32, HUGE_ARRAY = 4 << 20, SMALL_PAGE = 4096 };
+enum { PULLED_PAGES = 32, HUGE_PAGE = 2 << 20, SMALL_PAGE = 4096, MALLOC_OVERHEAD = 64 };
 
 static u64 page_count(u64 items)
 {
@@ -28,6 +28,13 @@ static bool reserve_on_host(mirror *m, u64 count)
     if (m->host && count <= m->host_room)
         return !failed(m->ctx);
     u64 room = grown(m->host_room, count);
+    /* Huge pages spare random reads a page walk, but would slow a small question to a file. Linux
+     * aligns a mapping for them if it is a whole number of them. */
+    bool huge = room * m->width >= HUGE_PAGE / 2 && !m->file.entry;
+    if (huge)
+        room = (DIVIDE_UP(room * m->width + MALLOC_OVERHEAD, HUGE_PAGE) * HUGE_PAGE -
+                MALLOC_OVERHEAD) /
+               m->width;
     u64 known = page_count(m->host_room);
     u8 *pages = realloc(m->pages, page_count(room));
     if (!pages)
@@ -39,8 +46,7 @@ static bool reserve_on_host(mirror *m, u64 count)
         return false;
     m->host = host;
     m->host_room = room;
-    /* Huge pages spare random reads a page walk, but would slow a small question to a file. */
-    if (room * m->width >= HUGE_ARRAY && !m->file.entry)
+    if (huge)
         madvise(host - (uintptr_t)host % SMALL_PAGE, room * m->width + SMALL_PAGE, MADV_HUGEPAGE);
     return true;
 }
