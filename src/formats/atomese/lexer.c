@@ -93,6 +93,8 @@ int peek(lexer *l)
             l->at++;
         else if (next == ';')
             skip_line(l);
+        else if (next == '#' && l->at + 1 == l->size && !l->last) /* it may open a comment */
+            stop_lexer(l, NEEDS_TEXT);
         else if (next == '#' && (starts_with(l, l->at, "#!") || starts_with(l, l->at, "#|")))
             skip_block_comment(l);
         else if (next >= 0x80 && wide_space_bytes(l))
