@@ -36,6 +36,13 @@ static u32 resolve_node(vln_space *s, u32 type, const char *name, size_t bytes, 
     return failed(s->ctx) ? NONE : adding ? space_add(s, c) : space_find(s, c);
 }
 
+/* A member is older than the call, unless a StateLink was replaced and its id given out again. */
+static bool is_new_link(const slot_table *t, u64 record)
+{
+    return record_kind(record) >= LINK &&
+           (record >> OFFSET_SHIFT) + record_length(record) > t->before.pool;
+}
+
 static u32 resolve_link(vln_space *s, u32 type, const u32 *members, size_t arity, bool adding)
 {
     content c = {members, checked_count(s->ctx, arity, "members"), type,
@@ -43,8 +50,12 @@ static u32 resolve_link(vln_space *s, u32 type, const u32 *members, size_t arity
     if (!check_kind(s, type, false) ||
         (!members && arity && !FAIL(s->ctx, VLN_ERR_INPUT, "an array is null")))
         return NONE;
-    for (u32 j = 0; j < c.length; j++) {
-        if (slot_record(atom_slots(s), members[j]))
+    for (u32 j = 0; members && j < c.length; j++) {
+        u64 record = slot_record(atom_slots(s), members[j]);
+        if (adding && is_new_link(atom_slots(s), record))
+            FAIL(s->ctx, VLN_ERR_IN_USE, "a batch cannot both replace StateLink %u and use it",
+                 members[j]);
+        if (record)
             continue;
         if (adding)
             FAIL(s->ctx, VLN_ERR_NOT_FOUND, "member %u of a %s is atom %u, which does not exist", j,
