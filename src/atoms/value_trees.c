@@ -47,6 +47,8 @@ static void encode_part(vln_space *s, const vln_value *v, buffer *words)
         buffer_append(words, &v->atom, sizeof v->atom, &ctx->error);
     for (u32 i = 0; v->kind == VLN_STRINGS && i < count && fits(ctx, words, v->strings[i].bytes);
          i++) {
+        if (!v->strings[i].text && v->strings[i].bytes)
+            FAIL(ctx, VLN_ERR_INPUT, "a value has a null string");
         buffer_append(words, &(u32){(u32)v->strings[i].bytes}, sizeof(u32), &ctx->error);
         append_padded(words, v->strings[i].text, v->strings[i].bytes, &ctx->error);
     }
