@@ -1,6 +1,6 @@
 /* suite [--small] [PREFIX...] runs the tests whose "TOPIC/NAME" starts with a prefix, or else all,
  * on $VALENCE_DEVICE. $VALENCE_SEED gives other random inputs. */
-#include "support/support.h"
+#include "support/spaces.h"
 
 #include <stdio.h>
 
@@ -48,6 +48,7 @@ static void restore_context(void)
 
 void use_context(vln_options options)
 {
+    close_space();
     free_device_arrays();
     restore_context();
     EXPECT_OK(vln_open(&options, &ctx));
@@ -67,6 +68,7 @@ static int set_up(void **state)
 static void run(void **state)
 {
     ((const test_case *)*state)->run();
+    close_space();
     free_device_arrays();
     assert_int_equal(ctx->memory.in_use, ctx == usual_context ? in_use_before : 0);
 }
@@ -78,6 +80,7 @@ static int tear_down(void **state)
         print_error("The size was %u, on the %s.\n", running_size,
                     arrays_on_device ? "device" : "host");
     running_size = NONE;
+    close_space();
     free_device_arrays();
     free_host_arrays();
     restore_context();
