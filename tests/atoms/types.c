@@ -54,7 +54,7 @@ TEST(a_declared_type_takes_after_its_parents_also_in_a_file)
     assert_int_equal(vln_space_describe(space).types, types);
 }
 
-TEST(atoms_are_listed_with_or_without_their_subtypes)
+RACE_TEST(atoms_are_listed_with_or_without_their_subtypes)
 {
     start_space();
     load_text("(Uniprot \"a\") (Predicate \"a\") (Concept \"a\") (Gene \"a\")");
