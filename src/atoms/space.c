@@ -16,8 +16,27 @@ mark write_begin(vln_space *s)
     return start;
 }
 
+/* A TypeNode that has a new type's short name would turn into another atom when it is read again.
+ */
+static void check_short_name(vln_space *s, u32 type)
+{
+    const char *name = type_name(&s->types, type);
+    size_t bytes = stem_bytes(name, strlen(name));
+    if (!name[bytes] || find_type(&s->types, name, bytes, IS_NODE) != type)
+        return;
+    for (u32 other = 0; other < type_count(&s->types); other++)
+        if (type_flags(&s->types, other) & IS_TYPE_NAME &&
+            table_find(&s->tables[ATOMS], node_content(s->ctx, other, name, bytes, &s->scratch)) !=
+                NONE)
+            FAIL(s->ctx, VLN_ERR_INPUT,
+                 "(%s \"%.*s\") came before the type %s; declare that type first, or spell it out",
+                 type_name(&s->types, other), (int)bytes, name, name);
+}
+
 vln_status write_end(vln_space *s, mark start)
 {
+    for (u32 type = s->types_before; type < type_count(&s->types); type++)
+        check_short_name(s, type);
     device_wait(s->ctx);
     for (size_t i = 0; i < TABLE_COUNT; i++)
         if (table_end(&s->tables[i]))

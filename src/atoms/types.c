@@ -42,7 +42,7 @@ const u16 *type_parents(const type_table *types, u32 type, u32 *count)
     return ITEMS(types->parents, u16) + entry_of(types, type)->first_parent;
 }
 
-static size_t stem_bytes(const char *name, size_t bytes)
+size_t stem_bytes(const char *name, size_t bytes)
 {
     const char *suffix = bytes > SUFFIX_BYTES ? name + bytes - SUFFIX_BYTES : "none";
     bool has_suffix =

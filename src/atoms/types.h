@@ -53,6 +53,8 @@ static inline u32 type_flags(const type_table *types, u32 type)
 
 const char *type_name(const type_table *types, u32 type);
 const u16 *type_parents(const type_table *types, u32 type, u32 *count);
+/* The length of a name without "Node" or "Link" at its end. */
+size_t stem_bytes(const char *name, size_t bytes);
 /* Takes a long or a short name; if both a node and a link have that, gives the `preferred` kind.
  * Returns NONE if there is none. */
 u32 find_type(const type_table *types, const char *name, size_t bytes, u32 preferred);

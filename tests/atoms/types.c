@@ -80,3 +80,12 @@ TEST(numbers_and_type_names_have_one_spelling)
         EXPECT_ERROR(vln_add_node(space, ones.type, "1 x", 3, NULL), VLN_ERR_INPUT, "\"x\"");
     }
 }
+
+TEST(a_new_type_cannot_change_what_a_type_node_means)
+{
+    start_space();
+    load_text("(Type 'Odd)");
+    EXPECT_ERROR(declare("OddNode", "Concept", NULL), VLN_ERR_INPUT, "(TypeNode \"Odd\")");
+    EXPECT_OK(declare("Odd", "Concept", NULL));
+    expect_spelling(atom_spelled("(Type 'Odd)"), "(TypeNode \"Odd\")");
+}
