@@ -24,6 +24,7 @@ typedef struct piece {
     size_t first,
         stop; /* where the first expression that it read starts, and the first that it did not */
     size_t limit;
+    char gap[128]; /* so that two threads never write to one cache line */
 } piece;
 
 typedef struct loader {
