@@ -84,6 +84,6 @@ bool run_check(session *s)
 {
     if (!succeeded(s, s->space ? vln_space_check(s->space) : vln_model_check(s->model)))
         return false;
-    remark(s, "%s is whole", s->asked.operands[0]);
+    remark(s, "%s is whole", input_name(s->asked.operands[0]));
     return true;
 }

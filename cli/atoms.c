@@ -21,6 +21,13 @@ static bool load_files(session *s, size_t count)
         !succeeded(s, vln_load(s->space, (const char *const *)r->operands, count, &r->text)))
         return false;
     name_guessed_types(s);
+    if (vln_space_describe(s->space).atoms)
+        return true;
+    /* A failed export leaves an empty file, which must not pass for a good one. */
+    const char *name = input_name(r->operands[0]);
+    if (r->command->run == run_load || r->command->run == run_check)
+        return complain(s, "%s%s no atoms", name, count > 1 ? " and the rest hold" : " holds");
+    remark(s, "%s holds no atoms", name);
     return true;
 }
 
@@ -41,9 +48,6 @@ bool run_load(session *s)
     if (!load_files(s, s->asked.operand_count))
         return false;
     vln_space_info info = vln_space_describe(s->space);
-    if (!info.atoms)
-        return complain(s, "%s%s: no atoms, so there is nothing to save", s->asked.operands[0],
-                        s->asked.operand_count > 1 ? " and the rest" : "");
     if (!succeeded(s, vln_space_save(s->space, s->asked.output)))
         return false;
     remark(s, "%s: %" PRIu64 " atoms (%" PRIu64 " nodes, %" PRIu64 " links); %" PRIu64 " values",
@@ -101,14 +105,26 @@ static bool list_links(session *s, const vln_atom *atoms, size_t count, vln_type
     return listed;
 }
 
+static bool find_link_type(session *s, const char *name, vln_type *type)
+{
+    vln_type_info info;
+    if (!succeeded(s, vln_type_find(s->space, name, type)) ||
+        !succeeded(s, vln_type_describe(s->space, *type, &info)))
+        return false;
+    return info.is_link || complain(s, "--type takes a type of link, and %s is none", info.name);
+}
+
 bool run_incoming(session *s)
 {
     const request *r = &s->asked;
     size_t count = r->operand_count - 1;
     vln_type type = VLN_ANY_TYPE;
+    if (r->type && !find_link_type(s, r->type, &type))
+        return false;
     vln_atom *atoms = calloc(count, sizeof *atoms);
-    bool going = atoms ? !r->type || succeeded(s, vln_type_find(s->space, r->type, &type))
-                       : complain(s, "out of host memory");
+    if (!atoms)
+        return complain(s, "out of host memory");
+    bool going = true;
     for (size_t i = 0; going && i < count; i++)
         going = succeeded(s, vln_find_text(s->space, r->operands[i + 1], &atoms[i]));
     going = going && list_links(s, atoms, count, type);

@@ -43,6 +43,8 @@ bool output_is_safe(session *s)
                complain(s, "a .vln file is binary, and standard output is a terminal");
     if (replaces_input(r))
         return complain(s, "%s is an input, so it cannot also be the output", r->output);
+    if (!writes_vln && ends_in(r->output, ".vln"))
+        return complain(s, "%s writes text, so its output cannot be a .vln file", r->command->name);
     if (writes_vln && replaces_other_than_vln(s))
         return complain(s, "%s exists and is not a .vln file; remove it, or name another output",
                         r->output);

@@ -66,18 +66,15 @@ static bool is_small_job(const request *r)
     return true;
 }
 
-/* A pipe cannot be looked at before it is read, so it holds whatever the command is mainly for. */
 static bool open_operand(session *s)
 {
-    const char *path = s->asked.operands[0];
     unsigned reads = s->asked.command->reads;
     vln_file_kind kind = VLN_MODEL_FILE;
-    if (reads != READS_MODEL && !succeeded(s, vln_kind_of_file(s->ctx, path, &kind)))
+    if (reads != READS_MODEL && !identify_operand(s, &kind))
         return false;
-    bool piped = vln_text_bytes(&path, 1) == UINT64_MAX;
-    if (reads == READS_SPACE || (kind != VLN_MODEL_FILE && !piped))
+    if (reads == READS_SPACE || kind != VLN_MODEL_FILE)
         return open_space(s, kind);
-    return succeeded(s, vln_model_open(s->ctx, path, &s->model));
+    return succeeded(s, vln_model_open(s->ctx, s->asked.operands[0], &s->model));
 }
 
 static bool start(session *s)

@@ -36,6 +36,10 @@ bool find_frequent_word(session *s, const char *spelling, uint32_t *word);
 bool list_similar(session *s, const uint32_t *words, size_t count);
 bool score_pair_file(session *s);
 
+/* For messages. */
+const char *input_name(const char *path);
+/* What the first operand holds. If that is a pipe, the operand becomes a copy of it. */
+bool identify_operand(session *s, vln_file_kind *kind);
 /* Opens the first operand, or loads it if it is Atomese. */
 bool open_space(session *s, vln_file_kind kind);
 

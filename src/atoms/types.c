@@ -50,19 +50,40 @@ static size_t stem_bytes(const char *name, size_t bytes)
     return has_suffix ? bytes - SUFFIX_BYTES : bytes;
 }
 
+static bool is_named(const type_table *types, u32 type, const char *name, size_t bytes)
+{
+    const type_entry *entry = entry_of(types, type);
+    return entry->name_bytes == bytes && memcmp(types->names.data + entry->name, name, bytes) == 0;
+}
+
+static bool has_short_name(const type_table *types, u32 type, const char *name, size_t bytes)
+{
+    const char *own = type_name(types, type);
+    return stem_bytes(own, entry_of(types, type)->name_bytes) == bytes &&
+           memcmp(own, name, bytes) == 0;
+}
+
+/* Data may use the short name of an unknown type before its long one, and both mean one type. */
+static bool was_guessed_short(const type_table *types, u32 type, const char *name, size_t bytes)
+{
+    size_t stem = stem_bytes(name, bytes);
+    u32 flags = type_flags(types, type);
+    return flags & IS_GUESSED && stem < bytes && is_named(types, type, name, stem) &&
+           name[stem] == (flags & IS_NODE ? 'N' : 'L');
+}
+
 u32 find_type(const type_table *types, const char *name, size_t bytes, u32 preferred)
 {
     u32 hash = hash_bytes(name, stem_bytes(name, bytes));
     u32 best = NONE;
     for (u32 step = 0, type = 0; (type = index_next(&types->by_stem, hash, &step)) != NONE;) {
-        const type_entry *entry = type < type_count(types) ? entry_of(types, type) : NULL;
-        if (!entry || entry->name_bytes < bytes ||
-            memcmp(types->names.data + entry->name, name, bytes) != 0)
+        if (type >= type_count(types))
             continue;
-        if (entry->name_bytes == bytes)
+        if (is_named(types, type, name, bytes))
             return type;
-        if (stem_bytes(types->names.data + entry->name, entry->name_bytes) == bytes &&
-            (best == NONE || type_flags(types, type) & preferred))
+        bool fits =
+            has_short_name(types, type, name, bytes) || was_guessed_short(types, type, name, bytes);
+        if (fits && (best == NONE || type_flags(types, type) & preferred))
             best = type;
     }
     return best;
@@ -187,7 +208,7 @@ static size_t word_bytes(const char *word, const char *end)
 static bool read_type(type_table *types, const char *line, const char *end, bool built_in,
                       failure *error)
 {
-    u32 marks = *line == '~' ? IS_UNORDERED : *line == '?' ? IS_GUESSED : 0;
+    u32 marks = (*line == '~' ? IS_UNORDERED : 0) | (*line == '?' ? IS_GUESSED : 0);
     const char *name = line + (marks != 0);
     size_t bytes = word_bytes(name, end);
     u16 parents[MOST_PARENTS];

@@ -112,8 +112,10 @@ static void close_item(resolver *r, u32 item, content c)
         members[j] = current_id(r, members[j]);
     if (c.kind == UNORDERED_LINK)
         sort_ids(members, c.length);
-    bool possible = !failed(r->s->ctx) && !has_member(c, NONE);
-    settle(r, item, !possible ? NONE : r->adding ? space_add(r->s, c) : space_find(r->s, c));
+    u32 id = NONE;
+    if (!failed(r->s->ctx) && !has_member(c, NONE))
+        id = r->adding ? space_add(r->s, c) : space_find(r->s, c);
+    settle(r, item, id);
 }
 
 static u32 resolve(resolver *r, u32 reference)
@@ -174,7 +176,7 @@ static void run_command(parser *p, resolver *r, const command *c)
         define(p->names, (symbol){p->lexer.text + c->first_word, c->words},
                (meaning){false, place.atom, slot_record(atom_slots(s), place.atom)},
                &s->ctx->error);
-    else
+    else if (c->action != MENTION)
         extract(s, place.atom, c->action == EXTRACT_RECURSIVELY);
 }
 

@@ -29,7 +29,8 @@ static bool needs_declaring(const type_table *types, u32 type)
     bool needed = !(type_flags(types, type) & (IS_GUESSED | IS_BUILT_IN));
     for (int link = 0; link < 2 && type_flags(types, type) & IS_GUESSED; link++) {
         memcpy(name + bytes, link ? "Link" : "Node", sizeof "Node");
-        needed |= find_type(types, name, strlen(name), 0) != NONE;
+        u32 other = find_type(types, name, strlen(name), 0);
+        needed |= other != NONE && other != type;
     }
     return needed;
 }

@@ -83,14 +83,14 @@ static u32 push_bools(parser *p)
 
 void parse_plain_value(parser *p, vln_value_kind kind, size_t open)
 {
+    static u32 (*const push_items[])(parser *) = {
+        [VLN_FLOATS] = push_float, [VLN_STRINGS] = push_string, [VLN_BOOLS] = push_bools};
     lexer *l = &p->lexer;
     size_t header = p->operands.size;
     u32 count = 0;
     buffer_append(&p->operands, &count, sizeof count, &l->error);
     while (kind != VLN_VOID && has_item(l, open))
-        count += kind == VLN_FLOATS    ? push_float(p)
-                 : kind == VLN_STRINGS ? push_string(p)
-                                       : push_bools(p);
+        count += push_items[kind](p);
     parse_end(p, open);
     if (buffer_append(&p->operands, "\0\0\0", -p->operands.size % sizeof(u32), &l->error))
         ITEMS(p->operands, u32)[header / sizeof(u32)] = value_header(kind, count);
@@ -163,7 +163,9 @@ void parse_declaration(parser *p, size_t open)
     char name[LONGEST_TYPE_NAME + 1];
     u16 parents[MOST_PARENTS_READ];
     size_t count = 0;
-    symbol given = has_turn(p) && has_item(l, open) ? take_type_name(p) : (symbol){"", 0};
+    symbol given = {"", 0};
+    if (has_turn(p) && has_item(l, open))
+        given = take_type_name(p);
     size_t bytes = LESSER(given.bytes, sizeof name);
     memcpy(name, given.text ? given.text : "", bytes);
     while (count < MOST_PARENTS_READ && has_item(l, open)) {

@@ -15,8 +15,10 @@ static const u8 classes[256] = {
 
 bool stop_lexer(lexer *l, int state)
 {
-    l->state = l->error.status ? l->state : (unsigned)state;
-    l->error.status = l->error.status ? l->error.status : VLN_ERR_INPUT;
+    if (!l->error.status) {
+        l->state = (unsigned)state;
+        l->error.status = VLN_ERR_INPUT;
+    }
     return false;
 }
 
@@ -138,6 +140,20 @@ static bool take_hex_escape(lexer *l, buffer *to)
     return true;
 }
 
+static char unescaped(char letter)
+{
+    switch (letter) {
+    case 'n':
+        return '\n';
+    case 'r':
+        return '\r';
+    case 't':
+        return '\t';
+    default:
+        return letter;
+    }
+}
+
 void take_string(lexer *l, buffer *to)
 {
     size_t open = l->at++;
@@ -151,13 +167,7 @@ void take_string(lexer *l, buffer *to)
         if (l->at == l->size) {
             run_out(l, open, "string");
         } else if (!take_hex_escape(l, to)) {
-            char escaped = l->text[l->at++];
-            buffer_append(to,
-                          escaped == 'n'   ? "\n"
-                          : escaped == 't' ? "\t"
-                          : escaped == 'r' ? "\r"
-                                           : &escaped,
-                          1, &l->error);
+            buffer_append(to, &(char){unescaped(l->text[l->at++])}, 1, &l->error);
         }
     }
 }

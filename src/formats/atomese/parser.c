@@ -57,7 +57,7 @@ static const form forms[] = {
     {"cog-new-ctv", A_TRUTH, "mnvf"},
     {"SimpleTruthValue", A_TRUTH, "mnvf"},
     {"CountTruthValue", A_TRUTH, "mnvf"},
-    {"av", AN_ATTENTION, "mnvf"},
+    {"av", AN_ATTENTION, "mnv"},
     {"StringValue", A_VALUE, "v", "", VLN_STRINGS},
     {"BoolValue", A_VALUE, "v", "", VLN_BOOLS},
     {"VoidValue", A_VALUE, "v", "", VLN_VOID},
@@ -67,6 +67,8 @@ static const form forms[] = {
     {"cog-extract!", A_COMMAND, "t", "a", EXTRACT},
     {"cog-extract-recursive!", A_COMMAND, "t", "a", EXTRACT_RECURSIVELY},
     {"cog-atomspace-clear", A_COMMAND, "t", "", CLEAR},
+    {"cog-value", A_COMMAND, "t", "aa", MENTION},
+    {"cog-keys->alist", A_COMMAND, "t", "a", MENTION},
     {"define", A_DEFINITION, "t", "a", NAME_ATOM},
     {"define-public", A_DEFINITION, "t", "a", NAME_ATOM},
     {"declare-type", A_DECLARATION, "t"},
@@ -75,6 +77,16 @@ static const form forms[] = {
     {"cog-barrier", HARMLESS, "t"},
     {"cog-global-barrier", HARMLESS, "t"},
     {"ping", HARMLESS, "t"},
+    {"cog-version", HARMLESS, "t"},
+    {"cog-atomspace", HARMLESS, "t"},
+    {"cog-set-proxy!", HARMLESS, "t"},
+    {"cog-proxy-open", HARMLESS, "t"},
+    {"cog-proxy-close", HARMLESS, "t"},
+    {"cog-node", HARMLESS, "t"},
+    {"cog-link", HARMLESS, "t"},
+    {"cog-get-atoms", HARMLESS, "t"},
+    {"cog-incoming-set", HARMLESS, "t"},
+    {"cog-incoming-by-type", HARMLESS, "t"},
 };
 
 typedef struct frame {
@@ -91,14 +103,32 @@ static frame *top_frame(const parser *p)
     return p->frames.size ? &ITEMS(p->frames, frame)[ITEM_COUNT(p->frames, frame) - 1] : NULL;
 }
 
-static int expected(const frame *f)
+static bool takes_any_number(const form *f)
 {
-    return !f                                                    ? TOP
-           : f->form->operands[0] && f->form->operands[1] == '*' ? f->form->operands[0]
-                                                                 : f->form->operands[f->count];
+    return f->operands[0] && f->operands[1] == '*';
 }
 
-static bool refuse_item(parser *p, size_t at, symbol found)
+static int expected(const frame *f)
+{
+    if (!f)
+        return TOP;
+    return f->form->operands[takes_any_number(f->form) ? 0 : f->count];
+}
+
+static bool may_stand_next(const parser *p, const form *item)
+{
+    int place = expected(top_frame(p));
+    if (p->mode == ONLY_LOOKING && place == TOP)
+        return item == &node_form || item == &link_form;
+    return place != NOTHING && strchr(item->places, place);
+}
+
+static symbol symbol_of(const char *text)
+{
+    return (symbol){text, strlen(text)};
+}
+
+static void refuse_item(parser *p, size_t at, symbol found)
 {
     static const char *const wanted[] = {[TOP] = "an atom or a command",
                                          [ATOM] = "an atom",
@@ -109,8 +139,13 @@ static bool refuse_item(parser *p, size_t at, symbol found)
                                          [ALIST] = "an alist",
                                          [CONS] = "(cons KEY VALUE)",
                                          [NOTHING] = "\")\""};
-    return refuse(&p->lexer, at, "expected %s, not %.*s", wanted[expected(top_frame(p))],
-                  SHOWN(found));
+    const frame *f = top_frame(p);
+    const char *what = wanted[expected(f)];
+    if (!f && p->mode == ONLY_LOOKING)
+        what = "an atom such as (Concept \"cat\")";
+    else if (f && f->form->kind == A_DEFINITION && !f->count)
+        what = "an atom or a type for define to name";
+    refuse(&p->lexer, at, "expected %s, not %.*s", what, SHOWN(found));
 }
 
 static void push_word(parser *p, u32 word)
@@ -152,7 +187,9 @@ static u32 push_predicate(parser *p, const char *name)
 
 static u32 truth_key(parser *p)
 {
-    return p->truth_key = p->truth_key == NONE ? push_predicate(p, VLN_TRUTH_KEY) : p->truth_key;
+    if (p->truth_key == NONE)
+        p->truth_key = push_predicate(p, VLN_TRUTH_KEY);
+    return p->truth_key;
 }
 
 /* Its value is the operands from `first_word`, which it takes. With no atom, it waits for one. */
@@ -181,19 +218,26 @@ static void give_values(parser *p, const frame *f, u32 owner)
     p->unowned.size = f->first_unowned * sizeof(size_t);
 }
 
+static value_place place_of_command(parser *p, const form *kind, const u32 *operands, size_t atoms)
+{
+    if (kind->kind == A_CONS)
+        return (value_place){NONE, operands[0]};
+    value_place place = {atoms ? operands[0] : NONE, atoms > 1 ? operands[1] : NONE};
+    if (atoms == 1 && kind->operands[1] == FLOATS)
+        place.key = truth_key(p);
+    return place;
+}
+
 static void close_command(parser *p, const frame *f, const u32 *operands)
 {
-    const char *letters = f->form->operands;
-    size_t atoms = strspn(letters, "a");
-    value_place place = {atoms ? operands[0] : NONE, atoms > 1 ? operands[1] : NONE};
-    if (f->form->kind == A_CONS)
-        place = (value_place){NONE, operands[0]};
-    else if (atoms == 1 && letters[1] == FLOATS)
-        place.key = truth_key(p);
-    if (letters[atoms] == ALIST)
-        give_values(p, f, p->root = place.atom);
-    else
+    size_t atoms = strspn(f->form->operands, "a");
+    value_place place = place_of_command(p, f->form, operands, atoms);
+    if (f->form->operands[atoms] == ALIST) {
+        p->root = place.atom;
+        give_values(p, f, place.atom);
+    } else {
         add_command(p, f->form->detail, place, f->first_word + atoms, f->open);
+    }
     if (f->form->kind == A_DEFINITION && !p->lexer.error.status) {
         command *last = &ITEMS(p->commands, command)[ITEM_COUNT(p->commands, command) - 1];
         last->first_word = (size_t)(f->name.text - p->lexer.text);
@@ -205,8 +249,8 @@ static void close_command(parser *p, const frame *f, const u32 *operands)
 static void close_frame(parser *p)
 {
     frame f = *top_frame(p);
-    if (expected(&f) != NOTHING && f.form->operands[1] != '*') {
-        refuse_item(p, p->lexer.at, (symbol){"\")\"", 3});
+    if (expected(&f) != NOTHING && !takes_any_number(f.form)) {
+        refuse_item(p, p->lexer.at, symbol_of("\")\""));
         return;
     }
     p->lexer.at++;
@@ -260,11 +304,12 @@ static void read_value(parser *p, const form *kind, size_t open)
 static void open_definition(parser *p, frame f)
 {
     lexer *l = &p->lexer;
-    peek(l);
+    if (peek(l) == END_OF_TEXT)
+        run_out(l, f.open, "expression");
     f.name = take_symbol(l);
-    if (!has_turn(p) ||
-        (!f.name.bytes &&
-         !refuse(l, f.open, "define can name only an atom or a type, not a procedure")))
+    if (!f.name.bytes)
+        refuse(l, f.open, "define can name only an atom or a type, not a procedure");
+    if (l->error.status || !has_turn(p))
         return;
     peek(l);
     size_t value = l->at;
@@ -280,53 +325,73 @@ static void open_definition(parser *p, frame f)
         define(p->names, f.name, (meaning){true, type}, &l->error);
 }
 
-/* Returns null if the list has to stop here. Sets *type for an atom. */
+static void refuse_head(parser *p, symbol head, size_t open, u32 type)
+{
+    lexer *l = &p->lexer;
+    if (!head.bytes)
+        refuse(l, open, "expected a type or a command after \"(\"");
+    else if (type != NONE)
+        refuse(l, open, "Valence cannot store anything of type %s",
+               type_name(&p->space->types, type));
+    else if (is_type_name(head.text, head.bytes) && !find_meaning(p->names, head))
+        refuse(l, open, "there is no type %.*s", SHOWN(head));
+    else
+        refuse(l, open,
+               "\"%.*s\" is Scheme that Valence does not run; only atoms and their values are read",
+               SHOWN(head));
+}
+
+/* Returns null if the list has to stop here. */
+static const form *atom_form(parser *p, u32 type)
+{
+    u32 flags = type_flags(&p->space->types, type);
+    if (p->lexer.error.status || (flags & (IS_SCOPE | IS_STATE) && !has_turn(p)))
+        return NULL;
+    return flags & IS_NODE ? &node_form : &link_form;
+}
+
+static bool may_guess(const parser *p, symbol head)
+{
+    return p->mode != ONLY_LOOKING && is_type_name(head.text, head.bytes) &&
+           !find_meaning(p->names, head);
+}
+
+/* The same for any list. Sets *type for an atom. */
 static const form *find_form(parser *p, symbol head, size_t open, u32 *type)
 {
     lexer *l = &p->lexer;
+    type_table *types = &p->space->types;
     bool has_name = peek(l) == '"';
     *type = named_type(p, head, has_name ? IS_NODE : IS_LINK);
-    u32 flags = type_flags(&p->space->types, *type);
-    if (flags & (IS_NODE | IS_LINK))
-        return flags & (IS_SCOPE | IS_STATE) && !has_turn(p) ? NULL
-               : flags & IS_NODE                             ? &node_form
-                                                             : &link_form;
-    const char *long_name = type_name(&p->space->types, *type);
-    symbol name = *type == NONE ? head : (symbol){long_name, strlen(long_name)};
+    if (type_flags(types, *type) & (IS_NODE | IS_LINK))
+        return atom_form(p, *type);
+    symbol name = *type == NONE ? head : symbol_of(type_name(types, *type));
     for (const form *f = forms; f < forms + COUNT_OF(forms); f++)
         if (is_symbol(name, f->name))
             return f;
     if (l->at == l->size && !l->last)
         stop_lexer(l, NEEDS_TEXT);
-    else if (!head.bytes)
-        refuse(l, open, "expected a type or a command after \"(\"");
-    else if (*type != NONE)
-        refuse(l, open, "Valence cannot store a %s", long_name);
-    else if (!is_type_name(head.text, head.bytes) || find_meaning(p->names, head))
-        refuse(l, open,
-               "\"%.*s\" is Scheme that Valence does not run; only atoms and their values are read",
-               SHOWN(head));
-    else if (p->mode == ONLY_LOOKING)
-        refuse(l, open, "there is no type %.*s", SHOWN(head));
+    else if (*type != NONE || !may_guess(p, head))
+        refuse_head(p, head, open, *type);
     if (l->error.status || !has_turn(p))
         return NULL;
     p->changed_names = true;
-    *type = guess_type(&p->space->types, head.text, head.bytes, has_name, &l->error);
-    return l->error.status ? NULL : has_name ? &node_form : &link_form;
+    *type = guess_type(types, head.text, head.bytes, has_name, &l->error);
+    return atom_form(p, *type);
 }
 
 static void open_list(parser *p)
 {
     lexer *l = &p->lexer;
-    frame f = {.open = l->error_at = l->at++};
+    frame f = {.open = l->at++};
+    l->error_at = f.open;
     peek(l);
     symbol head = take_symbol(l);
-    if (!(f.form = find_form(p, head, f.open, &f.subject)))
+    f.form = find_form(p, head, f.open, &f.subject);
+    if (!f.form)
         return;
-    int place = expected(top_frame(p));
     form_kind kind = f.form->kind;
-    if (!place || !strchr(f.form->places, place) ||
-        (p->mode == ONLY_LOOKING && place == TOP && kind > A_LINK)) {
+    if (!may_stand_next(p, f.form)) {
         refuse_item(p, f.open, head);
     } else if (kind == A_VALUE || kind == A_TRUTH || kind == AN_ATTENTION) {
         read_value(p, f.form, f.open);
@@ -345,25 +410,38 @@ static void open_list(parser *p)
     }
 }
 
+/* A symbol, '(), or some words for what stands in a symbol's place. */
+static symbol take_datum(lexer *l)
+{
+    size_t at = l->at;
+    symbol name = take_symbol(l);
+    if (!is_symbol(name, "'") || peek(l) != '(')
+        return name.bytes ? name : symbol_of("a string");
+    l->at++;
+    int next = peek(l);
+    if (next == END_OF_TEXT)
+        run_out(l, at, "expression");
+    if (next != ')')
+        return symbol_of("a quoted list");
+    l->at++;
+    return symbol_of("'()");
+}
+
 /* #f and '() erase a value. Any other symbol must be the name of an atom. */
 static void read_symbol(parser *p)
 {
     lexer *l = &p->lexer;
     size_t at = l->at;
-    symbol name = take_symbol(l);
+    symbol name = take_datum(l);
     const frame *f = top_frame(p);
     const meaning *defined = find_meaning(p->names, name);
-    if (is_symbol(name, "'") && peek(l) == '(') {
-        l->at++;
-        name = peek(l) == ')'                                      ? (l->at++, (symbol){"'()", 3})
-               : l->at == l->size && !run_out(l, at, "expression") ? name
-                                                                   : (symbol){"a quoted list", 13};
-    }
-    if ((is_symbol(name, "#f") || is_symbol(name, "'()")) && expected(f) == VALUE &&
-        f->form->kind != A_LIST)
+    bool erases = is_symbol(name, "#f") || is_symbol(name, "'()");
+    if (erases && expected(f) == VALUE && f->form->kind != A_LIST)
         count_operand(p);
-    else if (!defined || defined->is_type || !expected(f) || !strchr(node_form.places, expected(f)))
-        refuse_item(p, at, name.bytes ? name : (symbol){"a string", 8});
+    else if (is_symbol(name, "#") && l->at < l->size && l->text[l->at] == ';')
+        refuse(l, at, "\"#;\" is Scheme that Valence does not read; use \";\" or \"#| ... |#\"");
+    else if (!defined || defined->is_type || !may_stand_next(p, &node_form))
+        refuse_item(p, at, name);
     else if (has_turn(p) && slot_record(atom_slots(p->space), defined->number) != defined->record)
         refuse(l, at, "the atom that %.*s names has been deleted", SHOWN(name));
     else

@@ -15,6 +15,7 @@ typedef enum action {
     EXTRACT,
     EXTRACT_RECURSIVELY,
     CLEAR,
+    MENTION, /* a question, which adds the atoms that it asks about */
     NAME_ATOM
 } action;
 

@@ -37,15 +37,20 @@ static size_t print_character(printer *p, const u8 *text, size_t left, bool *unr
 {
     i32 code = 0;
     utf8proc_ssize_t width = utf8proc_iterate(text, (utf8proc_ssize_t)left, &code);
-    code = width > 0 ? code : RAW_BYTE_ESCAPES + *text;
+    bool is_text = width > 0 && code;
     bool is_control = code != '\t' && (code < ' ' || (code >= 0x7F && code < 0xA0));
-    char escape[16] = {'\\', code == '\n' ? 'n' : (char)code};
-    if (width <= 0 || !code || (is_control && code != '\n' && p->options.for_terminal))
+    code = width > 0 ? code : RAW_BYTE_ESCAPES + *text;
+    char escape[16];
+    if (code == '\n') {
+        print_text(p, "\\n");
+    } else if (!is_text || (is_control && p->options.for_terminal)) {
         snprintf(escape, sizeof escape, "\\x%" PRIx32 ";", (u32)code);
-    else if (code != '\n' && code != '"' && code != '\\')
-        escape[0] = '\0';
-    *unreadable |= width <= 0 || !code || code == '\n';
-    print_bytes(p, *escape ? escape : (const char *)text, *escape ? strlen(escape) : (size_t)width);
+        print_text(p, escape);
+    } else {
+        print_bytes(p, "\\", code == '"' || code == '\\');
+        print_bytes(p, text, (size_t)width);
+    }
+    *unreadable |= !is_text || code == '\n';
     return (size_t)GREATER(width, 1);
 }
 
