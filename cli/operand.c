@@ -26,6 +26,18 @@ static bool make_standard_input_a_file(void)
     return copied;
 }
 
+/* A compressed or damaged .vln file is known only by opening it. */
+static bool identify_standard_input(session *s, vln_file_kind *kind)
+{
+    vln_status status = vln_kind_of_file(s->ctx, "/dev/stdin", kind);
+    if (status != VLN_ERR_FORMAT)
+        return succeeded(s, status);
+    vln_model *model = NULL;
+    *kind = vln_model_open(s->ctx, "-", &model) ? VLN_SPACE_FILE : VLN_MODEL_FILE;
+    vln_model_close(model);
+    return lseek(STDIN_FILENO, 0, SEEK_SET) == 0;
+}
+
 const char *input_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
@@ -42,5 +54,5 @@ bool identify_operand(session *s, vln_file_kind *kind)
         return complain(s, "%s cannot be copied to a temporary file: %s", input_name(path),
                         strerror(errno));
     s->asked.operands[0] = "-";
-    return succeeded(s, vln_kind_of_file(s->ctx, "/dev/stdin", kind));
+    return identify_standard_input(s, kind);
 }

@@ -136,10 +136,12 @@ static u32 resolve(resolver *r, u32 reference)
     return failed(r->s->ctx) ? NONE : current_id(r, reference);
 }
 
+/* New atoms get the lowest ids, so rising ids spare a later clear the slots that one has emptied.
+ */
 static void clear_atoms(vln_space *s)
 {
-    for (u32 id = slot_count(atom_slots(s)); id-- > 0 && !failed(s->ctx);)
-        space_delete(s, &id, 1, true);
+    for (u32 id = 0; id < slot_count(atom_slots(s)) && live_count(atom_slots(s)); id++)
+        space_delete(s, &id, !failed(s->ctx), true);
 }
 
 /* As in OpenCog, an atom that is in use is not extracted, and that is no error. */
