@@ -61,9 +61,9 @@ damage() {
 }
 
 refuses 'missing: No such file or directory' info missing
-refuses 'empty is empty, not a .vln file' info empty
-refuses 'standard input is not a .vln file' info - <old.tsv
-refuses 'folder: Is a directory' info folder
+refuses 'empty is empty, not a .vln file' similar empty apple
+refuses 'standard input is not a .vln file' similar - apple <old.tsv
+refuses 'folder: Is a directory' similar folder apple
 refuses 'fruit.txt is not a .vln file' similar fruit.txt apple
 head -c -8 fruit.vln >bad.vln
 refuses 'bad.vln is damaged: it is cut short' export bad.vln words -o old.tsv
@@ -81,7 +81,7 @@ done
 refuses 'folder/none/m.vln: No such file or directory' learn fruit.txt -o folder/none/m.vln
 refuses './fruit.txt is an input' learn fruit.txt -o ./fruit.txt
 refuses 'fruit.vln is an input' export fruit.vln words -o fruit.vln
-refuses 'old.tsv exists and is not a model' learn -o old.tsv fruit.txt
+refuses 'old.tsv exists and is not a .vln file' learn -o old.tsv fruit.txt
 cp fruit.vln model
 run learn fruit.txt --tokenized --window 2 -o model
 run info model

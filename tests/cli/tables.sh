@@ -36,7 +36,7 @@ printed_among 'x?[2j y??'
 exits_on_terminal 1 similar wide.vln 'x[2J'
 printed_among 'valence: nearest spellings: x?[2J'
 exits_on_terminal 1 learn wide.txt -o -
-printed 'valence: a model is binary, and standard output is a terminal'
+printed 'valence: a .vln file is binary, and standard output is a terminal'
 
 # A replaced file keeps its mode, and a link stays a link.
 chmod 600 words.tsv

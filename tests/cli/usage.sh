@@ -15,6 +15,8 @@ misuse 'there is no command "lern"' lern
 misuse 'too few arguments' tokenize
 misuse 'unexpected argument "b"' info a b
 misuse 'with -o MODEL.vln' learn text
+misuse 'with -o SPACE.vln' load a.scm
+misuse 'too few arguments' incoming s.vln
 misuse '-o needs a value' learn text -o
 misuse '--output is empty' learn text -o ''
 misuse 'cannot use the option --top' learn text -o m --top 3
@@ -32,7 +34,7 @@ misuse 'there is no table "verbs"' export m verbs
 misuse 'go only with the table "similar"' export m words --top 3
 misuse 'output is not compressed' export m words -o words.tsv.gz
 
-for command in learn similar collocates export tokenize info check devices; do
+for command in learn similar collocates export tokenize load dump incoming info check devices; do
     run "$command" --help
     grep -q "^Usage: valence $command " "$out" || fail "no usage of $command"
     cp "$out" options
