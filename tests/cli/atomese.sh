@@ -43,7 +43,7 @@ reads '(use-modules (opencog)) (setlocale LC_ALL "") (define C ConceptNode)
     (define-public x (C "a")) (List x x)' "(ListLink $a $a)"
 
 for value in '(FloatValue 0.5 -0 inf nan #x7ff8000000000001)' '(StringValue "" "x")' \
-    '(BoolValue 1 0)' '(VoidValue)' '(LinkValue (QueueValue ) (UnisetValue (FloatValue)))' "$k"; do
+    '(BoolValue 1 0)' '(VoidValue)' '(LinkValue (QueueValue) (UnisetValue (FloatValue)))' "$k"; do
     has "(cog-set-value! $a $k $value)" "$value"
 done
 has "(cog-set-values! $a (alist (cons $k (BoolValue #xA #t))))" '(BoolValue 1 0 1 0 1)'

@@ -197,7 +197,6 @@ void print_value(printer *p, encoded value, size_t depth)
             buffer_append(&p->lists, &part.count, sizeof part.count, error);
             continue;
         }
-        print_text(p, is_list(part.kind) && p->spaces_empty_links ? " " : "");
         print_text(p, part.kind == VLN_ATOM ? "" : ")");
         for (; open && !--ITEMS(p->lists, u32)[open - 1]; p->lists.size = --open * sizeof(u32))
             print_text(p, ")");

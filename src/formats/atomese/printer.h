@@ -9,8 +9,7 @@
 typedef struct printer {
     vln_space *space;
     vln_dump_options options;
-    /* OpenCog hangs on "(LinkValue)", and its older releases refuse "(ListLink)". */
-    bool spaces_empty_links;
+    bool spaces_empty_links; /* older releases of OpenCog read "(ListLink )" but not "(ListLink)" */
     vln_dump_notes notes;
     buffer text;
     buffer frames, members, lists, moved;
