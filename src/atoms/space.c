@@ -2,7 +2,6 @@
 #include "atoms/space.h"
 
 #include "atoms/incoming.h"
-#include "atoms/scopes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +39,7 @@ vln_status write_end(vln_space *s, mark start)
     device_wait(s->ctx);
     for (size_t i = 0; i < TABLE_COUNT; i++)
         if (table_end(&s->tables[i]))
-            drop_scope_index(s);
+            drop_special_index(s);
     if (failed(s->ctx))
         truncate_types(&s->types, s->types_before);
     return call_end(s->ctx, start);
@@ -80,7 +79,7 @@ void vln_space_clear(vln_space *space)
 {
     for (size_t i = 0; i < TABLE_COUNT; i++)
         table_free(&space->tables[i]);
-    drop_scope_index(space);
+    drop_special_index(space);
     buffer_free(&space->scratch);
     buffer_free(&space->links);
 }

@@ -23,8 +23,8 @@ struct vln_space {
     vln_context *ctx;
     type_table types;
     atom_table tables[TABLE_COUNT];
-    hash_index scopes; /* by their shape; built when first needed */
-    bool has_scope_index;
+    hash_index special; /* scopes by shape and states by first member; built when first needed */
+    bool has_special_index;
     store *file; /* or null */
     u32 types_before;
     buffer scratch, links; /* for any function that calls no other user of them */
@@ -64,6 +64,9 @@ content content_of_reference(vln_space *s, const forest *f, u32 reference);
  * These follow the rules for scopes and states, which the table knows nothing of. */
 u32 space_find(vln_space *s, content c);
 u32 space_add(vln_space *s, content c);
+/* The atom that is the same as a scope whose members are atoms or items of `f`; or NONE. */
+u32 find_scope(vln_space *s, const forest *f, content scope);
+void drop_special_index(vln_space *s);
 /* As vln_delete(), for ids on the host. */
 void space_delete(vln_space *s, const u32 *atoms, u32 n, bool recursive);
 

@@ -30,4 +30,9 @@ term write_out(vln_space *s, const forest *f, content root, u64 *work);
 bool count_work(vln_space *s, u64 *work, u64 steps);
 void term_free(term *t);
 
+/* A hash that ignores the names of bound variables. */
+u64 hash_term(term *t);
+/* Leaves the hashes of both changed. `b` must be as write_out() made it. */
+bool equal_up_to_names(vln_space *s, term *a, term *b, u64 *work);
+
 #endif

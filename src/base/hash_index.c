@@ -34,6 +34,21 @@ bool index_add(hash_index *index, u32 hash, u32 number, failure *error)
     return true;
 }
 
+void index_drop(hash_index *index, u32 hash, u32 *step)
+{
+    u32 mask = index->size - 1;
+    u32 hole = (hash + --*step) & mask;
+    for (u32 at = (hole + 1) & mask; index->cells[at]; at = (at + 1) & mask) {
+        u32 displacement = (at - (u32)(index->cells[at] >> 32)) & mask;
+        if (displacement >= ((at - hole) & mask)) {
+            index->cells[hole] = index->cells[at];
+            hole = at;
+        }
+    }
+    index->cells[hole] = 0;
+    index->count--;
+}
+
 void index_free(hash_index *index)
 {
     free(index->cells);

@@ -11,6 +11,8 @@ typedef struct hash_index {
 
 u32 hash_bytes(const void *bytes, size_t size);
 bool index_add(hash_index *index, u32 hash, u32 number, failure *error);
+/* Removes the number that index_next() gave last, and lets the search go on. */
+void index_drop(hash_index *index, u32 hash, u32 *step);
 void index_free(hash_index *index);
 
 /* The next number that was added with `hash`, or NONE. *step starts at 0. */

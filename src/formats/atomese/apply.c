@@ -1,7 +1,5 @@
 #include "formats/atomese/apply.h"
 
-#include "atoms/scopes.h"
-
 #include <string.h>
 
 static encoded value_of(const parser *p, const command *c)

@@ -1,12 +1,8 @@
 /* A scope's shape is a hash that ignores the names of bound variables. Scopes of one shape are then
  * compared exactly, after a search for the way that their loose variables pair up. */
-#include "atoms/scopes.h"
-
 #include "atoms/term.h"
 
 #include <stdlib.h>
-
-enum { SPARE_ENTRIES = 1024 };
 
 static u64 binder_label(const term *t, u32 b)
 {
@@ -14,7 +10,7 @@ static u64 binder_label(const term *t, u32 b)
     return join32(tied.depth << 1 | tied.loose, tied.place);
 }
 
-static u64 hash_term(term *t)
+u64 hash_term(term *t)
 {
     term_node *nodes = ITEMS(t->nodes, term_node);
     for (size_t i = ITEM_COUNT(t->nodes, term_node); i-- > 0;) {
@@ -103,7 +99,7 @@ static bool pair_up(vln_space *s, term *a, term *b, const u32 *loose, u32 *partn
     return hash_term(a) == hash_term(b) && same_term(s, a, b);
 }
 
-static bool equal_up_to_names(vln_space *s, term *a, term *b, u64 *work)
+bool equal_up_to_names(vln_space *s, term *a, term *b, u64 *work)
 {
     size_t binders = ITEM_COUNT(a->binders, binder);
     u32 *loose = HOST_NEW(s->ctx, u32, 2 * binders);
@@ -118,53 +114,4 @@ static bool equal_up_to_names(vln_space *s, term *a, term *b, u64 *work)
                  pair_up(s, a, b, loose, loose + binders, count, work);
     release(s->ctx, loose);
     return equal;
-}
-
-void drop_scope_index(vln_space *s)
-{
-    index_free(&s->scopes);
-    s->has_scope_index = false;
-}
-
-void note_scope(vln_space *s, u32 id)
-{
-    term t = write_out(s, NULL, slot_content(atom_slots(s), id), &(u64){0});
-    if (failed(s->ctx) || !index_add(&s->scopes, (u32)hash_term(&t), id, &s->ctx->error))
-        drop_scope_index(s);
-    term_free(&t);
-}
-
-/* Entries stay when their scopes are deleted, until they are most of the index. */
-static void prepare_scope_index(vln_space *s)
-{
-    if (s->has_scope_index && s->scopes.count <= 2ULL * slot_count(atom_slots(s)) + SPARE_ENTRIES)
-        return;
-    drop_scope_index(s);
-    mark start = memory_mark(s->ctx);
-    selection scopes = atoms_with_flags(s, IS_SCOPE);
-    const u32 *ids = TO_HOST(s->ctx, scopes.index, scopes.count);
-    for (u32 i = 0; i < scopes.count && !failed(s->ctx); i++)
-        note_scope(s, ids[i]);
-    s->has_scope_index = !failed(s->ctx);
-    KEEP_NONE(s->ctx, start);
-}
-
-u32 find_scope(vln_space *s, const forest *f, content scope)
-{
-    prepare_scope_index(s);
-    term wanted = write_out(s, f, scope, &(u64){0});
-    u32 shape_hash = failed(s->ctx) ? 0 : (u32)hash_term(&wanted);
-    u32 found = NONE;
-    for (u32 step = 0, id = 0; found == NONE && !failed(s->ctx) &&
-                               (id = index_next(&s->scopes, shape_hash, &step)) != NONE;) {
-        content stored = slot_content(atom_slots(s), id);
-        if (stored.kind != scope.kind || stored.type != scope.type)
-            continue;
-        u64 work = 0;
-        term candidate = write_out(s, NULL, stored, &work);
-        found = !failed(s->ctx) && equal_up_to_names(s, &wanted, &candidate, &work) ? id : NONE;
-        term_free(&candidate);
-    }
-    term_free(&wanted);
-    return failed(s->ctx) ? NONE : found;
 }
