@@ -63,7 +63,8 @@ typedef struct vln_batch {
 
 VLN_API void vln_batch_free(vln_context *ctx, vln_batch *batch);
 
-/* Adds the atoms that are new, in order, and writes the id of each atom. `atoms` may be null. */
+/* Adds the atoms that are new, in order, and writes the id of each atom. `atoms` may be null.
+ * A StateLink that a later one in the batch replaces gets VLN_NO_ATOM. */
 VLN_API vln_status vln_add(vln_space *space, const vln_batch *batch, vln_atom *atoms);
 /* An atom that is absent gets VLN_NO_ATOM, which may be given as a member. */
 VLN_API vln_status vln_find(vln_space *space, const vln_batch *batch, vln_atom *atoms);

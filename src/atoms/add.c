@@ -87,20 +87,35 @@ static vln_batch batch_on_host(vln_context *ctx, const vln_batch *given)
     return batch;
 }
 
-/* Members must exist before the batch, as they must for kernels. */
+/* Faults are found before any write, since undoing one drops the indexes. Members must exist before
+ * the batch, as they must for kernels. */
+static void check_batch(vln_space *s, const vln_batch *batch, bool adding)
+{
+    const vln_sequences *c = &batch->contents;
+    for (u32 i = 0; i < c->count && !failed(s->ctx); i++) {
+        check_kind(s, batch->types ? batch->types[i] : batch->type, c->bytes);
+        for (u32 at = c->start[i]; adding && c->ids && at < c->start[i + 1]; at++)
+            if (!slot_record(atom_slots(s), c->ids[at]))
+                FAIL(s->ctx, VLN_ERR_NOT_FOUND,
+                     "link %u has atom %u as a member, which does not exist", i, c->ids[at]);
+    }
+}
+
 static void resolve_on_host(vln_space *s, const vln_batch *given, bool adding, u32 *atoms)
 {
     vln_context *ctx = s->ctx;
     vln_batch batch = batch_on_host(ctx, given);
     u32 n = batch.contents.count;
-    for (u32 at = 0; adding && batch.contents.ids && at < batch.contents.length && !failed(ctx);
-         at++)
-        if (!slot_record(atom_slots(s), batch.contents.ids[at]))
-            FAIL(ctx, VLN_ERR_NOT_FOUND, "link %u has atom %u as a member, which does not exist",
-                 lower_bound(batch.contents.start, 0, n, at + 1) - 1, batch.contents.ids[at]);
+    check_batch(s, &batch, adding);
     u32 *ids = HOST_NEW(ctx, u32, n);
-    for (u32 i = 0; i < n && !failed(ctx); i++)
+    u64 *records = HOST_NEW(ctx, u64, n);
+    for (u32 i = 0; i < n && !failed(ctx); i++) {
         ids[i] = resolve_item(s, &batch, i, adding);
+        records[i] = slot_record(atom_slots(s), ids[i]);
+    }
+    /* A state that a later item replaced is gone, and its id may be another's. */
+    for (u32 i = 0; adding && i < n && !failed(ctx); i++)
+        ids[i] = slot_record(atom_slots(s), ids[i]) == records[i] ? ids[i] : NONE;
     COPY(ctx, atoms, ids, atoms ? n : 0);
 }
 
@@ -147,7 +162,8 @@ static forest pack_batch(vln_space *s, const vln_batch *given, bool adding)
 static void resolve_batch(vln_space *s, const vln_batch *batch, bool adding, u32 *atoms)
 {
     u32 n = batch->contents.count;
-    forest f = worth_device(&s->tables[ATOMS], n) ? pack_batch(s, batch, adding) : (forest){0};
+    forest f =
+        worth_device(&s->tables[ATOMS], n, adding) ? pack_batch(s, batch, adding) : (forest){0};
     if (!f.records) {
         resolve_on_host(s, batch, adding, atoms);
         return;

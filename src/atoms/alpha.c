@@ -4,18 +4,21 @@
 
 #include <stdlib.h>
 
+enum { COLOURINGS = 3 };
+
 static u64 binder_label(const term *t, u32 b)
 {
     binder tied = ITEMS(t->binders, binder)[b];
     return join32(tied.depth << 1 | tied.loose, tied.place);
 }
 
-u64 hash_term(term *t)
+static u64 hash_upwards(term *t)
 {
     term_node *nodes = ITEMS(t->nodes, term_node);
     for (size_t i = ITEM_COUNT(t->nodes, term_node); i-- > 0;) {
         term_node *n = &nodes[i];
-        u64 hash = n->binder != NONE   ? mix(binder_label(t, n->binder))
+        u64 hash = n->binder != NONE ? mix(binder_label(t, n->binder)) ^
+                                           ITEMS(t->binders, binder)[n->binder].colour
                    : n->c.kind == NODE ? content_hash(n->c)
                                        : 0;
         for (u32 j = 0; j < arity_of(n->c); j++)
@@ -23,6 +26,34 @@ u64 hash_term(term *t)
         n->hash = mix(hash ^ mix(n->c.type + 1UL));
     }
     return nodes[0].hash;
+}
+
+static void colour_downwards(term *t)
+{
+    term_node *nodes = ITEMS(t->nodes, term_node);
+    nodes[0].context = 0;
+    for (term_node *n = nodes; n < nodes + ITEM_COUNT(t->nodes, term_node); n++) {
+        u64 here = mix(n->context + n->hash);
+        for (u32 j = 0; j < arity_of(n->c); j++)
+            nodes[n->first_member + j].context = mix(here + (n->c.kind == LINK ? j : 0));
+        if (n->binder != NONE && ITEMS(t->binders, binder)[n->binder].loose)
+            ITEMS(t->binders, binder)[n->binder].colour += here;
+    }
+}
+
+/* Loose variables are told apart by where they are used, and then by where their neighbours are. */
+u64 hash_term(term *t)
+{
+    bool any_loose = false;
+    for (size_t b = 0; b < ITEM_COUNT(t->binders, binder); b++) {
+        ITEMS(t->binders, binder)[b].colour = 0;
+        any_loose |= ITEMS(t->binders, binder)[b].loose;
+    }
+    for (int round = 0; any_loose && round < COLOURINGS; round++) {
+        hash_upwards(t);
+        colour_downwards(t);
+    }
+    return hash_upwards(t);
 }
 
 static int by_hash(const void *left, const void *right)
@@ -61,14 +92,24 @@ static bool same_term(vln_space *s, term *a, term *b)
     return same;
 }
 
-/* Gives `place` to the first loose binder of b, from `first`, that leaves the hashes equal. */
-static u32 find_partner(vln_space *s, term *a, term *b, u32 first, u32 place, u64 *work)
+/* Gives `place` to one of a's binders, and to the first like it in b, from `first`, that leaves the
+ * hashes equal. */
+static u32 find_partner(vln_space *s, term *a, binder *own, term *b, u32 first, u32 place,
+                        u64 *work)
 {
     binder *binders = ITEMS(b->binders, binder);
+    u64 steps = 2ULL * COLOURINGS * ITEM_COUNT(b->nodes, term_node);
+    own->place = 0;
+    if (!count_work(s, work, 3 * steps) || hash_term(a) != hash_term(b))
+        return NONE;
+    for (u32 at = 0; at < ITEM_COUNT(b->binders, binder); at++)
+        binders[at].kind = binders[at].colour;
+    own->kind = own->colour;
+    own->place = place;
     u64 wanted = hash_term(a);
     for (u32 at = first; at < ITEM_COUNT(b->binders, binder); at++) {
-        if (!binders[at].loose || binders[at].place ||
-            !count_work(s, work, 2 * ITEM_COUNT(b->nodes, term_node)))
+        if (!binders[at].loose || binders[at].place || binders[at].kind != own->kind ||
+            !count_work(s, work, steps))
             continue;
         binders[at].place = place;
         if (hash_term(b) == wanted)
@@ -84,13 +125,13 @@ static bool pair_up(vln_space *s, term *a, term *b, const u32 *loose, u32 *partn
                     u64 *work)
 {
     for (u32 paired = 0, first = 0; paired < count;) {
-        ITEMS(a->binders, binder)[loose[paired]].place = paired + 1;
-        if ((partner[paired] = find_partner(s, a, b, first, paired + 1, work)) != NONE) {
+        binder *own = &ITEMS(a->binders, binder)[loose[paired]];
+        if ((partner[paired] = find_partner(s, a, own, b, first, paired + 1, work)) != NONE) {
             paired++;
             first = 0;
             continue;
         }
-        ITEMS(a->binders, binder)[loose[paired]].place = 0;
+        own->place = 0;
         if (!paired-- || failed(s->ctx))
             return false;
         ITEMS(b->binders, binder)[partner[paired]].place = 0;

@@ -98,7 +98,7 @@ void table_add_forest(atom_table *t, const forest_builder *b, u32 *ids, bool wan
 {
     vln_context *ctx = t->slots.ctx;
     forest f = built_forest(b);
-    if (b->awkward || !worth_device(t, f.count)) {
+    if (b->awkward || !worth_device(t, f.count, true)) {
         for (u32 i = 0; i < f.count && !failed(ctx); i++) {
             content c = content_of(f.records[i], f.pool);
             resolve_members(c, (u32 *)c.words, ids);

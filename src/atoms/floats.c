@@ -9,7 +9,7 @@ static const u32 *resolve_places(vln_space *s, const u32 *atoms, u32 n, u32 key,
 {
     vln_context *ctx = s->ctx;
     atom_table *t = &s->tables[VALUE_KEYS];
-    if (!worth_device(t, n)) {
+    if (!worth_device(t, n, adding)) {
         const u32 *ids = TO_HOST(ctx, atoms, n);
         u32 *slots = HOST_NEW(ctx, u32, n);
         for (u32 i = 0; i < n && !failed(ctx); i++)

@@ -43,7 +43,7 @@ void refresh_incoming(atom_table *t)
 
 static u64 sorting_work(const atom_table *t)
 {
-    return t->incoming.links.count + slot_count(&t->slots) + LEAST_WORK;
+    return t->incoming.links.count + t->incoming.start.count + slot_count(&t->slots) + LEAST_WORK;
 }
 
 /* calloc() leaves untouched pages free, so a few changes to a large table cost little. */
@@ -154,16 +154,24 @@ static u32 list_base(atom_table *t, link_span links, size_t most, u32 *to)
     return count;
 }
 
+/* Unlinks the additions whose links have gone, so that each is passed only once. */
 static u32 list_added(atom_table *t, u32 atom, u32 type, size_t most, u32 *to)
 {
     incoming_index *index = &t->incoming;
+    if (atom >= index->change_room)
+        return 0;
     u32 count = 0;
-    for (u32 number = changes_of(index, atom).latest; number && count < most; index->wasted++) {
-        addition added = ITEMS(index->additions, addition)[number - 1];
-        if (number >= index->changes[added.link].since &&
-            (type == ANY_TYPE || record_type(slot_record(&t->slots, added.link)) == type))
-            to[count++] = added.link;
-        number = added.earlier;
+    for (u32 *number = &index->changes[atom].latest; *number && count < most;) {
+        addition *added = &ITEMS(index->additions, addition)[*number - 1];
+        if (*number < index->changes[added->link].since) {
+            *number = added->earlier;
+            index->changes[atom].added--;
+            continue;
+        }
+        if (type == ANY_TYPE || record_type(slot_record(&t->slots, added->link)) == type)
+            to[count++] = added->link;
+        number = &added->earlier;
+        index->wasted++;
     }
     return count;
 }

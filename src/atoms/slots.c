@@ -94,6 +94,7 @@ void slot_put(slot_table *t, u32 id, content c)
     note_old_record(t, id, replaced);
     u64 record = append_content(&t->pool, c);
     u64 first = LESSER(id, t->records.count);
+    t->tally.shuffled |= id < t->records.count;
     u64 *records = mirror_write(&t->records, first, id - first + 1);
     if (!records)
         return;
@@ -142,6 +143,7 @@ u64 slots_extend(slot_table *t, const u32 *reused, u32 reused_count, u32 added, 
     u64 slots = t->records.count;
     u64 at = t->pool.count;
     has_room(t, slots + added, words);
+    t->tally.shuffled |= reused_count > 0;
     for (u32 i = 0; i < reused_count && !failed(t->ctx); i++)
         note_old_record(t, reused[i], 0);
     *records = mirror_for_kernels(&t->records, reused_count && !failed(t->ctx) ? reused[0] : slots,
@@ -168,15 +170,24 @@ void slots_compact(slot_table *t)
     mirror_free(&t->pool);
     t->records = records;
     t->pool = pool;
-    t->tally.garbage = 0;
+    t->tally.garbage = t->tolerated = 0;
+    t->tally.shuffled = false;
 }
 
 void slots_begin(slot_table *t)
 {
     /* Here nothing is left to undo, and the work is paid for by the writes that made the garbage.
      */
-    if (t->tally.garbage > t->pool.count / 2 + t->records.count / 4 + LEAST_GARBAGE)
+    u64 garbage = t->tally.garbage;
+    if (garbage > t->pool.count / 2 + t->records.count / 4 + t->tolerated + LEAST_GARBAGE &&
+        !failed(t->ctx)) {
         slots_compact(t);
+        /* The write may need no more memory, and must not fail for want of a second copy. */
+        if (t->ctx->error.status == VLN_ERR_MEMORY) {
+            forget_failure(&t->ctx->error);
+            t->tolerated += garbage / 4;
+        }
+    }
     t->before.records = t->records.count;
     t->before.pool = t->pool.count;
     t->before.tally = t->tally;

@@ -8,7 +8,8 @@
 
 typedef struct slot_tally {
     u64 nodes, links;
-    u64 garbage; /* words of the pool that no slot uses */
+    u64 garbage;   /* words of the pool that no slot uses */
+    bool shuffled; /* the pool may not be in the order of the slots */
 } slot_tally;
 
 typedef struct slot_table {
@@ -20,6 +21,7 @@ typedef struct slot_table {
         slot_tally tally;
     } before;
     buffer undo;    /* the old records of slots that were written */
+    u64 tolerated;  /* garbage that there was no memory to drop */
     bool unchecked; /* it is from a file, and kernels cannot trust it yet */
 
 } slot_table;
@@ -67,7 +69,7 @@ u64 slots_extend(slot_table *t, const u32 *reused, u32 reused_count, u32 added, 
 void slots_begin(slot_table *t);
 /* Undoes the writes if the context has failed, and returns whether there were any to undo. */
 bool slots_end(slot_table *t);
-/* Drops the garbage. */
+/* Drops the garbage, and puts the pool in the order of the slots. */
 void slots_compact(slot_table *t);
 
 #endif

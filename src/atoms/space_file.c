@@ -20,7 +20,7 @@ static void save_table(atom_table *t, size_t which, store_writer *file)
 {
     const char *topic = layouts[which].topic;
     slot_table *slots = &t->slots;
-    if (slots->tally.garbage)
+    if (slots->tally.shuffled)
         slots_compact(slots);
     save_column(slots->ctx, file, topic, "nodes", &slots->tally.nodes, 1, sizeof(u64));
     save_column(slots->ctx, file, topic, "links", &slots->tally.links, 1, sizeof(u64));

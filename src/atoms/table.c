@@ -54,15 +54,15 @@ void table_put(atom_table *t, u32 id, content c)
 
 /* Batches stay on the host until they have cost as much as the move would, so that no pattern of
  * calls pays more than twice the better choice. */
-bool worth_device(atom_table *t, u64 n)
+bool worth_device(atom_table *t, u64 n, bool adding)
 {
     const device_traits *traits = &t->slots.ctx->traits;
     content_index *index = &t->contents;
     if (n < traits->least_batch)
         return false;
     index->declined += n;
-    if ((t->incoming.start.count || t->slots.unchecked) &&
-        index->declined * SORTED_PER_STEP < slot_count(&t->slots))
+    bool costs_a_sort = (adding && t->incoming.start.count) || t->slots.unchecked;
+    if (costs_a_sort && index->declined * SORTED_PER_STEP < slot_count(&t->slots))
         return false;
     if (index->on_host && !traits->is_host &&
         index->declined * COPIED_PER_STEP < slot_count(&t->slots))

@@ -51,6 +51,6 @@ void table_remove(atom_table *t, u32 id);
 
 /* Whether kernels, with what must be copied for them, would beat a loop over n items on the host.
  * The caller must then do as it says. */
-bool worth_device(atom_table *t, u64 n);
+bool worth_device(atom_table *t, u64 n, bool adding);
 
 #endif

@@ -8,8 +8,8 @@
 typedef struct term_node {
     content c;
     u32 first_member;
-    u32 binder; /* or NONE */
-    u64 hash;
+    u32 binder;        /* or NONE */
+    u64 hash, context; /* of what is under it, and of the way down to it */
 } term_node;
 
 /* A bound variable, without its name: how deep its scope is, and its place in the declaration.
@@ -18,6 +18,7 @@ typedef struct binder {
     u32 depth, place;
     bool loose;
     u32 node, previous; /* where it first occurs, and the binder before it in the same scope */
+    u64 colour, kind; /* if it is loose, a hash of the places it is used in; an earlier such hash */
 } binder;
 
 typedef struct term {

@@ -16,6 +16,12 @@ typedef struct failure {
 bool fail(failure *error, vln_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+static inline void forget_failure(failure *error)
+{
+    error->status = VLN_OK;
+    error->message[0] = '\0';
+}
+
 /* Records "PATH: what errno says". */
 bool fail_system(failure *error, const char *path);
 bool fail_host_memory(failure *error);

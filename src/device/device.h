@@ -46,6 +46,7 @@ typedef struct device_traits {
 
 typedef struct memory_pool {
     buffer blocks; /* of struct block */
+    void *results; /* a tree of the host arrays that callers hold, which may be very many */
     u64 serial;    /* of the latest allocation */
     u64 in_use, cached, peak, limit;
     u64 fail_at; /* for tests: the allocation with this serial fails */

@@ -2,6 +2,7 @@
  * that use them. */
 #include "device/backend.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -180,11 +181,18 @@ static block *live_block(vln_context *ctx, const void *array)
     return b && b->state != BLOCK_CACHED && b->address == array ? b : NULL;
 }
 
+static int by_address(const void *a, const void *b)
+{
+    return COMPARE((uintptr_t)a, (uintptr_t)b);
+}
+
 void release(vln_context *ctx, const void *array)
 {
     block *b = live_block(ctx, array);
     if (b)
         retire(ctx, b);
+    else if (tdelete(array, &ctx->memory.results, by_address))
+        free((void *)array);
 }
 
 void release_each(vln_context *ctx, const void *const *arrays, size_t count)
@@ -226,17 +234,26 @@ void release_since(vln_context *ctx, mark since, const void *const *kept, size_t
 
 mark call_begin(vln_context *ctx)
 {
-    ctx->error.status = VLN_OK;
-    ctx->error.message[0] = '\0';
+    forget_failure(&ctx->error);
     return memory_mark(ctx);
+}
+
+/* Every copy searches the list, so arrays on the host leave it. */
+static void hand_over(vln_context *ctx, block *b)
+{
+    b->state = failed(ctx) ? BLOCK_SCOPED : BLOCK_RETAINED;
+    if (!failed(ctx) && b->on_host && tsearch(b->address, &ctx->memory.results, by_address)) {
+        b->address = NULL;
+        discard(ctx, b);
+    }
 }
 
 vln_status call_end(vln_context *ctx, mark start)
 {
     device_wait(ctx);
-    for (size_t i = 0; start != memory_mark(ctx) && i < block_count(ctx); i++)
+    for (size_t i = start == memory_mark(ctx) ? 0 : block_count(ctx); i-- > 0;)
         if (blocks(ctx)[i].state == BLOCK_RESULT)
-            blocks(ctx)[i].state = failed(ctx) ? BLOCK_SCOPED : BLOCK_RETAINED;
+            hand_over(ctx, &blocks(ctx)[i]);
     KEEP_NONE(ctx, start);
     return ctx->error.status;
 }
@@ -246,6 +263,7 @@ void release_everything(vln_context *ctx)
     while (block_count(ctx))
         discard(ctx, blocks(ctx));
     buffer_free(&ctx->memory.blocks);
+    tdestroy(ctx->memory.results, free);
 }
 
 vln_status vln_device_alloc(vln_context *ctx, size_t bytes, void **array)

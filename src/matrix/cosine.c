@@ -72,11 +72,22 @@ static vln_matrix unpack(vln_context *ctx, const plan *p, answers out, selection
     return (vln_matrix){p->search.queries.count, p->search.rows, picked.count, row, column, value};
 }
 
+/* Room for `top` a row may be far more than passes a threshold; if so, those are counted first. */
+static u32 reserve_best(vln_context *ctx, const plan *p, u32 top)
+{
+    u32 queries = p->search.queries.count;
+    if (p->asked.threshold > -SCORE_ONE && (u64)queries * top > ctx->traits.scratch_bytes / 64) {
+        run_plan(ctx, p, (answers){.start = p->room});
+        RUN_ITEMS(ctx, limit_room, queries, .room = p->room, .top = top);
+    }
+    return scan(ctx, p->room, queries, "similar pairs");
+}
+
 /* A `top` too large for group memory takes several rounds, each going on where the last ended. */
 static vln_matrix find_best(vln_context *ctx, const plan *p, u32 top)
 {
     u32 most = LESSER(1U << (bit_length(ctx->traits.shared_bytes / 64) - 1), MOST_WANTED);
-    u32 n = scan(ctx, p->room, p->search.queries.count, "similar pairs");
+    u32 n = reserve_best(ctx, p, top);
     answers out = {p->room, ZEROS(ctx, u64, n), NEW(ctx, u64, n)};
     for (; out.done < top; out.done += out.wanted) {
         out.wanted = LESSER(top - out.done, most);

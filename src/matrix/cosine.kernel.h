@@ -226,6 +226,11 @@ KERNEL(find_neighbours, PART(weighted_lists, queries), PART(weighted_lists, post
         a.out.start[query] = found;
 }
 
+ITEM_KERNEL(limit_room, OUT(u32, room), VAL(u32, top))
+{
+    a.room[i] = LESSER(a.room[i], a.top);
+}
+
 ITEM_KERNEL(flag_keys, IN(u64, keys), OUT(u8, flags))
 {
     a.flags[i] = a.keys[i] != 0;

@@ -172,3 +172,21 @@ TEST(a_damaged_space_answers_rightly_or_not_at_all)
         assert_false(dumps_rightly_or_not_at_all(expected));
     }
 }
+
+TEST(a_space_that_fills_the_memory_can_still_be_emptied)
+{
+    static char name[4000];
+    start_space();
+    vln_type concept = type_named("Concept");
+    for (u32 i = 0; i < 1000; i++)
+        EXPECT_OK(vln_add_node(space, concept, memcpy(name, &i, sizeof i), sizeof name, NULL));
+    EXPECT_OK(vln_space_index(space));
+    u64 limit = ctx->memory.limit;
+    ctx->memory.limit = ctx->memory.in_use + (256 << 10);
+    vln_status status = VLN_OK;
+    for (u32 atom = 0; atom < 1000 && !status; atom++)
+        status = vln_delete(space, &atom, 1, false);
+    ctx->memory.limit = limit;
+    EXPECT_OK(status);
+    assert_int_equal(atom_total(), 0);
+}

@@ -196,3 +196,30 @@ TEST(a_batch_cannot_both_replace_a_state_and_use_it)
         assert_int_equal(atom_total(), 3);
     }
 }
+
+TEST(a_state_that_its_own_batch_replaces_gets_no_id)
+{
+    start_space();
+    u32 *nodes = added_batch(numbered_nodes(0, 3));
+    u32 *ids = added_batch(links_of_two("State", U32S(nodes[0], nodes[1], nodes[0], nodes[2]), 2));
+    EXPECT_SAME(ids, U32S(VLN_NO_ATOM, 3), 2);
+}
+
+/* Any two of the thirty could swap, so a search that tried each pairing would never end. */
+static u32 pattern_ending_in(const char *last_clauses)
+{
+    char *text = ARRAY(char, 4096);
+    char *end = text + sprintf(text, "(Get (And");
+    for (int i = 0; i < 30; i++)
+        end += sprintf(end, "(Member (Variable \"%d\") (Concept \"c\"))", i);
+    sprintf(end, "%s))", last_clauses);
+    return loaded(text);
+}
+
+TEST(many_interchangeable_variables_do_not_hide_a_difference)
+{
+    start_space();
+    u32 first = pattern_ending_in("(Subset " X Y ")(Inheritance " X Y ")");
+    assert_int_not_equal(pattern_ending_in("(Subset " X Y ")(Inheritance " Y X ")"), first);
+    assert_int_equal(pattern_ending_in("(Subset " Z X ")(Inheritance " Z X ")"), first);
+}

@@ -217,3 +217,19 @@ TEST(null_arrays_and_bad_starts_are_refused)
         assert_int_equal(atom_total(), 1);
     }
 }
+
+static contents saved_after_reuse(bool saving_between)
+{
+    start_space();
+    added_batch(numbered_nodes(0, 5));
+    EXPECT_OK(vln_delete(space, U32S(1), 1, false));
+    if (saving_between)
+        saved_space();
+    added_node("Concept", "later");
+    return saved_space();
+}
+
+TEST(an_earlier_save_does_not_change_the_bytes_of_a_later_one)
+{
+    expect_same_contents(saved_after_reuse(true), saved_after_reuse(false));
+}

@@ -294,3 +294,23 @@ TEST(bad_entries_and_thresholds_are_refused)
     EXPECT_ERROR(vln_cosine(ctx, &m, &ALL, &out), VLN_ERR_INPUT, "finite");
     assert_null(out.row);
 }
+
+TEST(a_large_top_takes_room_only_for_what_passes_the_threshold)
+{
+    const u32 rows = 3000;
+    u32 *row = ARRAY(u32, 2 * rows);
+    u32 *column = ARRAY(u32, 2 * rows);
+    float *value = ARRAY(float, 2 * rows);
+    for (u32 i = 0; i < 2 * rows;
+         i++) { /* all rows share a column, and twins share a heavier one */
+        row[i] = i / 2;
+        column[i] = i % 2 ? 1 + i / 4 : 0;
+        value[i] = i % 2 ? 9 : 1;
+    }
+    use_context((vln_options){.memory_limit = 8 << 20});
+    vln_matrix twins = run_cosine((vln_matrix){rows, rows, 2 * rows, row, column, value},
+                                  (vln_cosine_options){rows - 1, true, 0.5});
+    assert_int_equal(twins.entries, rows);
+    for (u32 i = 0; i < rows; i++)
+        assert_int_equal(twins.column[i], i ^ 1);
+}

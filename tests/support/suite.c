@@ -59,6 +59,7 @@ static int set_up(void **state)
     const test_case *test = *state;
     ctx->traits = usual_traits;
     ctx->memory.fail_at = 0;
+    forget_failure(&ctx->error);
     in_use_before = ctx->memory.in_use;
     arrays_on_device = false;
     seed_random(test->name);

@@ -147,7 +147,7 @@ static void extract(vln_space *s, u32 atom, bool recursive)
 {
     space_delete(s, &atom, atom != NONE, recursive);
     if (s->ctx->error.status == VLN_ERR_IN_USE)
-        s->ctx->error.status = VLN_OK;
+        forget_failure(&s->ctx->error);
 }
 
 static void run_command(parser *p, resolver *r, const command *c)
