@@ -4,17 +4,18 @@
 
 #include <string.h>
 
-/* The slot of each atom's value, or NONE, in either kind of memory. */
-static const u32 *resolve_places(vln_space *s, const u32 *atoms, u32 n, u32 key, bool adding)
+const u32 *resolve_places(vln_space *s, const u32 *atoms, const u32 *keys, u32 key, u32 n,
+                          bool adding)
 {
     vln_context *ctx = s->ctx;
     atom_table *t = &s->tables[VALUE_KEYS];
     if (!worth_device(t, n, adding)) {
         const u32 *ids = TO_HOST(ctx, atoms, n);
+        keys = keys ? TO_HOST(ctx, keys, n) : NULL;
         u32 *slots = HOST_NEW(ctx, u32, n);
         for (u32 i = 0; i < n && !failed(ctx); i++)
-            slots[i] =
-                (adding ? table_add : table_find)(t, place_content(&(value_place){ids[i], key}));
+            slots[i] = (adding ? table_add : table_find)(
+                t, place_content(&(value_place){ids[i], keys ? keys[i] : key}));
         return slots;
     }
     forest f = {
@@ -22,8 +23,9 @@ static const u32 *resolve_places(vln_space *s, const u32 *atoms, u32 n, u32 key,
     f.records = NEW(ctx, u64, n);
     f.pool = NEW(ctx, u32, f.words);
     u32 *slots = NEW(ctx, u32, n);
-    RUN_ITEMS(ctx, pack_places, n, .atoms = TO_DEVICE(ctx, atoms, n), .key = key,
-              .records = f.records, .pool = f.pool);
+    RUN_ITEMS(ctx, pack_places, n, .atoms = TO_DEVICE(ctx, atoms, n),
+              .keys = keys ? TO_DEVICE(ctx, keys, n) : NULL, .key = key, .records = f.records,
+              .pool = f.pool);
     resolve_on_device(t, f, adding, slots);
     RELEASE(ctx, f.records, f.pool);
     return slots;
@@ -51,7 +53,7 @@ static vln_status write_floats(vln_space *s, const u32 *atoms, size_t count, u32
     existing_atom(s, key);
     check_atoms(s, atoms, n);
     floats = TO_HOST(ctx, floats, (u64)n * width);
-    const u32 *slots = failed(ctx) ? NULL : resolve_places(s, atoms, n, key, true);
+    const u32 *slots = failed(ctx) ? NULL : resolve_places(s, atoms, NULL, key, n, true);
     slots = TO_HOST(ctx, slots, n);
     for (size_t i = 0; i < n && !failed(ctx); i++) {
         const double *own = width ? floats + i * width : NULL;
@@ -105,8 +107,8 @@ vln_status vln_get_floats(vln_space *space, const vln_atom *atoms, size_t n, vln
     existing_atom(space, key);
     check_atoms(space, atoms, count);
     if (!failed(space->ctx))
-        read_floats(space, resolve_places(space, atoms, count, key, false), count, index, floats,
-                    found);
+        read_floats(space, resolve_places(space, atoms, NULL, key, count, false), count, index,
+                    floats, found);
     return call_end(space->ctx, start);
 }
 

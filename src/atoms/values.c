@@ -72,18 +72,6 @@ void list_values(vln_space *s, u32 atom, buffer *to)
         qsort_r(slots + first, end - first, sizeof *slots, by_key, s);
 }
 
-const u32 *add_places(vln_space *s, const value_place *places, u32 n)
-{
-    forest_builder batch = {0};
-    for (u32 i = 0; i < n && !failed(s->ctx); i++)
-        forest_push(&batch, place_content(&places[i]), &s->ctx->error);
-    u32 *slots = HOST_NEW(s->ctx, u32, n);
-    if (slots)
-        table_add_forest(&s->tables[VALUE_KEYS], &batch, slots, true);
-    forest_free(&batch);
-    return failed(s->ctx) ? NULL : slots;
-}
-
 static void write_inner_atoms(vln_space *s, u32 slot, encoded value)
 {
     atom_table *t = &s->tables[VALUE_ATOMS];

@@ -41,9 +41,10 @@ encoded value_words(vln_space *s, u32 slot);
 /* Appends the slots of an atom's values, by rising key. */
 void list_values(vln_space *s, u32 atom, buffer *to);
 
-/* Gives a slot to each place, in order, and returns them in scoped host memory. Every slot must
- * then be written. */
-const u32 *add_places(vln_space *s, const value_place *places, u32 n);
+/* The slot, or NONE, of each atom's value under its own key, or under `key` if `keys` is null. All
+ * the arrays may be in either kind of memory. With `adding`, every slot must then be written. */
+const u32 *resolve_places(vln_space *s, const u32 *atoms, const u32 *keys, u32 key, u32 n,
+                          bool adding);
 void write_value(vln_space *s, u32 slot, encoded value);
 /* Adds `width` doubles, which need not be aligned, to what a slot holds. */
 void add_to_value(vln_space *s, u32 slot, const void *floats, u32 width);

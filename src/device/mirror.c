@@ -100,7 +100,7 @@ const void *mirror_fetch(mirror *m, u64 first, u64 n)
     return failed(m->ctx) ? NULL : n ? m->host + first * m->width : (const char *)&nothing;
 }
 
-void *mirror_write(mirror *m, u64 first, u64 n)
+void *mirror_claim(mirror *m, u64 first, u64 n)
 {
     u64 page_start = first - first % PAGE_ITEMS;
     u64 kept = LESSER(first + GREATER(n, 1), m->count) - page_start;

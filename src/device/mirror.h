@@ -21,6 +21,12 @@ typedef struct mirror {
     column file;
 } mirror;
 
+/* Where a page is current once the host has written to it. */
+static inline u8 host_side(const mirror *m)
+{
+    return m->ctx->traits.is_host ? ON_HOST | ON_DEVICE : ON_HOST;
+}
+
 /* Leaves it empty. */
 void mirror_free(mirror *m);
 /* Makes an empty mirror stand for a column. */
@@ -40,7 +46,19 @@ static inline const void *mirror_read(mirror *m, u64 first, u64 n)
 }
 
 /* The same for writing. The mirror grows to hold them, and `first` may be at most its count. */
-void *mirror_write(mirror *m, u64 first, u64 n);
+void *mirror_claim(mirror *m, u64 first, u64 n);
+
+static inline void *mirror_write(mirror *m, u64 first, u64 n)
+{
+    u64 page = first / PAGE_ITEMS;
+    bool ready = n && first + n <= LESSER(m->host_room, (page + 1) * PAGE_ITEMS) &&
+                 m->pages[page] == host_side(m) && !failed(m->ctx);
+    if (!ready)
+        return mirror_claim(m, first, n);
+    m->count = GREATER(m->count, first + n);
+    m->device_behind = true;
+    return m->host + first * m->width;
+}
 
 /* The whole array, for kernels. */
 const void *mirror_on_device(mirror *m);

@@ -34,17 +34,19 @@ void apply_together(parser *p)
     const command *commands = ITEMS(p->commands, command);
     u32 count = (u32)ITEM_COUNT(p->commands, command);
     u32 *ids = HOST_NEW(ctx, u32, built_forest(&p->atoms).count);
-    value_place *places = HOST_NEW(ctx, value_place, count);
-    if (places)
+    u32 *owners = HOST_NEW(ctx, u32, count);
+    u32 *keys = HOST_NEW(ctx, u32, count);
+    if (keys)
         table_add_forest(&p->space->tables[ATOMS], &p->atoms, ids, count > 0);
     for (u32 i = 0; i < count && !failed(ctx); i++) {
-        places[i] = (value_place){resolved(commands[i].place.atom, ids),
-                                  resolved(commands[i].place.key, ids)};
+        owners[i] = resolved(commands[i].place.atom, ids);
+        keys[i] = resolved(commands[i].place.key, ids);
         encoded rest = value_of(p, &commands[i]);
         for (u32 *inner = NULL; (inner = next_inner_atom(&rest));)
             *inner = resolved(*inner, ids);
     }
-    const u32 *slots = add_places(p->space, places, count);
+    const u32 *slots = failed(ctx) ? NULL : resolve_places(p->space, owners, keys, 0, count, true);
+    slots = TO_HOST(ctx, slots, count);
     for (u32 i = 0; i < count && !failed(ctx); i++)
         write_command(p, &commands[i], slots[i]);
     KEEP_NONE(ctx, start);
