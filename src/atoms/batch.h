@@ -8,12 +8,15 @@
 /* Builds a forest on the host. */
 typedef struct forest_builder {
     buffer records, pool, levels;
+    u64 *recent; /* half a hash and an item, for some nodes; they may be stale, so each is compared
+                  */
     u32 top;
     bool awkward; /* it has an atom that kernels would be slow with */
 } forest_builder;
 
-/* Returns a reference to the new item. After a failure the forest must not be used. */
-u32 forest_push(forest_builder *b, content c, failure *error);
+/* Returns a reference to the new item, or perhaps to an equal node before it. After a failure the
+ * forest must not be used. */
+u32 forest_push(forest_builder *b, const content *atom, failure *error);
 forest built_forest(const forest_builder *b);
 /* Keeps the first `count` items. */
 void forest_truncate(forest_builder *b, u32 count);

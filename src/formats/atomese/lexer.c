@@ -6,11 +6,13 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { SPACE = 1, DELIMITER = 2, LONGEST_ESCAPE = 8 };
+enum { PLAIN, SPACE, DELIMITER, MAY_BE_SPACE };
+enum { LONGEST_ESCAPE = 8 };
 
 static const u8 classes[256] = {
-    [' '] = SPACE,  ['\t'] = SPACE,    ['\n'] = SPACE,    ['\r'] = SPACE,    ['\f'] = SPACE,
-    ['\v'] = SPACE, ['('] = DELIMITER, [')'] = DELIMITER, ['"'] = DELIMITER, [';'] = DELIMITER,
+    [' '] = SPACE,     ['\t'] = SPACE,    ['\n'] = SPACE,        ['\r'] = SPACE,
+    ['\f'] = SPACE,    ['\v'] = SPACE,    ['('] = DELIMITER,     [')'] = DELIMITER,
+    ['"'] = DELIMITER, [';'] = DELIMITER, [0xC2] = MAY_BE_SPACE, [0xEF] = MAY_BE_SPACE,
 };
 
 bool stop_lexer(lexer *l, int state)
@@ -46,6 +48,13 @@ void restart_lexer(lexer *l, size_t at)
     l->at = l->error_at = at;
     l->state = GOING;
     l->error.status = VLN_OK;
+}
+
+static size_t skip_class(const lexer *l, size_t at, u8 class)
+{
+    while (at < l->size && classes[(u8)l->text[at]] == class)
+        at++;
+    return at;
 }
 
 static bool starts_with(const lexer *l, size_t at, const char *two)
@@ -87,12 +96,12 @@ static size_t wide_space_bytes(const lexer *l)
     return l->text[l->at] == '\xEF' && starts_with(l, l->at + 1, "\xBB\xBF") ? 3 : 0;
 }
 
-int peek(lexer *l)
+int skip_to_token(lexer *l)
 {
     while (!l->error.status && l->at < l->size) {
         u8 next = (u8)l->text[l->at];
         if (classes[next] == SPACE)
-            l->at++;
+            l->at = skip_class(l, l->at, SPACE);
         else if (next == ';')
             skip_line(l);
         else if (next == '#' && l->at + 1 == l->size && !l->last) /* it may open a comment */
@@ -110,9 +119,9 @@ int peek(lexer *l)
 symbol take_symbol(lexer *l)
 {
     size_t first = l->at;
-    while (l->at < l->size && !classes[(u8)l->text[l->at]] &&
-           !((u8)l->text[l->at] >= 0x80 && wide_space_bytes(l)))
-        l->at++;
+    l->at = skip_class(l, first, PLAIN);
+    while (l->at < l->size && classes[(u8)l->text[l->at]] == MAY_BE_SPACE && !wide_space_bytes(l))
+        l->at = skip_class(l, l->at + 1, PLAIN);
     if (l->at == l->size && !l->last)
         stop_lexer(l, NEEDS_TEXT);
     return (symbol){l->text + first, l->at - first};
@@ -156,13 +165,29 @@ static char unescaped(char letter)
     }
 }
 
+/* Looks at eight bytes at a time, so that a name's length does not have to be predicted. */
+static size_t end_of_plain_text(const lexer *l, size_t at)
+{
+    const u64 ones = 0x0101010101010101;
+    for (u64 eight = 0; l->size - at >= sizeof eight; at += sizeof eight) {
+        memcpy(&eight, l->text + at, sizeof eight);
+        u64 quotes = eight ^ '"' * ones;
+        u64 slashes = eight ^ '\\' * ones;
+        u64 zeros = (((quotes - ones) & ~quotes) | ((slashes - ones) & ~slashes)) & 0x80 * ones;
+        if (zeros)
+            return at + (size_t)__builtin_ctzll(zeros) / 8;
+    }
+    while (at < l->size && l->text[at] != '"' && l->text[at] != '\\')
+        at++;
+    return at;
+}
+
 void take_string(lexer *l, buffer *to)
 {
     size_t open = l->at++;
     while (!l->error.status) {
         size_t first = l->at;
-        while (l->at < l->size && l->text[l->at] != '"' && l->text[l->at] != '\\')
-            l->at++;
+        l->at = end_of_plain_text(l, first);
         buffer_append(to, l->text + first, l->at - first, &l->error);
         if (l->at < l->size && l->text[l->at++] == '"')
             return;

@@ -35,7 +35,18 @@ bool stop_lexer(lexer *l, int state);
 void restart_lexer(lexer *l, size_t at);
 
 /* Skips space and comments, and returns the next byte, or END_OF_TEXT, also after a stop. */
-int peek(lexer *l);
+int skip_to_token(lexer *l);
+
+static inline int peek(lexer *l)
+{
+    if (l->error.status || l->at + 1 >= l->size)
+        return skip_to_token(l);
+    l->at += l->text[l->at] == ' ';
+    char next = l->text[l->at];
+    return next == '(' || next == ')' || next == '"' || (next >= 'A' && next <= 'z')
+               ? next
+               : skip_to_token(l);
+}
 /* Each starts at the next byte. A symbol is empty if that is a bracket or a quote. */
 symbol take_symbol(lexer *l);
 void take_string(lexer *l, buffer *to);

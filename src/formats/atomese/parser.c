@@ -120,7 +120,10 @@ static bool may_stand_next(const parser *p, const form *item)
     int place = expected(top_frame(p));
     if (p->mode == ONLY_LOOKING && place == TOP)
         return item == &node_form || item == &link_form;
-    return place != NOTHING && strchr(item->places, place);
+    const char *allowed = item->places;
+    while (*allowed && *allowed != place)
+        allowed++;
+    return *allowed;
 }
 
 static symbol symbol_of(const char *text)
@@ -174,7 +177,7 @@ static u32 push_node(parser *p, u32 type, buffer *name)
     if (!buffer_append(name, "\0\0\0", sizeof(u32), &p->lexer.error))
         return 0;
     node.words = ITEMS(*name, u32);
-    return forest_push(&p->atoms, node, &p->lexer.error);
+    return forest_push(&p->atoms, &node, &p->lexer.error);
 }
 
 static u32 push_predicate(parser *p, const char *name)
@@ -258,7 +261,7 @@ static void close_frame(parser *p)
     u32 *operands = ITEMS(p->operands, u32) + f.first_word;
     if (f.form->kind == A_LINK) {
         content link = {operands, f.count, f.subject, kind_of_type(&p->space->types, f.subject)};
-        f.subject = forest_push(&p->atoms, link, &p->lexer.error);
+        f.subject = forest_push(&p->atoms, &link, &p->lexer.error);
         p->operands.size = f.first_word * sizeof(u32);
     }
     if (f.form->kind == A_LINK || f.form->kind == A_NODE) {
@@ -274,17 +277,34 @@ static void close_frame(parser *p)
     }
 }
 
-static void open_frame(parser *p, frame f)
+/* It is written a field at a time: copying one that was just filled in would stall the processor.
+ */
+static void open_frame(parser *p, const frame *f)
 {
-    f.first_word = ITEM_COUNT(p->operands, u32);
-    f.first_unowned = ITEM_COUNT(p->unowned, size_t);
     if (ITEM_COUNT(p->frames, frame) == VLN_MAX_DEPTH) {
-        p->lexer.error_at = f.open;
+        p->lexer.error_at = f->open;
         fail(&p->lexer.error, VLN_ERR_LIMIT, "expressions can nest at most %d deep", VLN_MAX_DEPTH);
     }
-    buffer_append(&p->frames, &f, sizeof f, &p->lexer.error);
-    if (f.form->kind == A_LIST)
+    frame *top = (void *)buffer_reserve(&p->frames, sizeof *f, &p->lexer.error);
+    if (!top)
+        return;
+    p->frames.size += sizeof *f;
+    *top = (frame){
+        f->form,    f->open, ITEM_COUNT(p->operands, u32), ITEM_COUNT(p->unowned, size_t), 0,
+        f->subject, f->name};
+    if (f->form->kind == A_LIST)
         push_word(p, 0);
+}
+
+/* Most nodes end after their name, and need no frame. */
+static void open_node(parser *p, const frame *f)
+{
+    if (peek(&p->lexer) != ')' || ITEM_COUNT(p->frames, frame) == VLN_MAX_DEPTH) {
+        open_frame(p, f);
+        return;
+    }
+    p->lexer.at++;
+    take_atom(p, f->subject);
 }
 
 /* Beside an atom's name or members, a truth or attention value is that atom's. */
@@ -317,7 +337,7 @@ static void open_definition(parser *p, frame f)
     p->changed_names = true;
     if (type == NONE) {
         l->at = value;
-        open_frame(p, f);
+        open_frame(p, &f);
         return;
     }
     parse_end(p, f.open);
@@ -380,14 +400,45 @@ static const form *find_form(parser *p, symbol head, size_t open, u32 *type)
     return atom_form(p, *type);
 }
 
+/* Which entry a head would have, by bytes that tell the usual names apart. */
+static size_t head_entry(const char *text)
+{
+    u64 eight = 0;
+    memcpy(&eight, text, sizeof eight);
+    return eight * 0x9E3779B97F4A7C15 >> (64 - HEAD_BITS);
+}
+
+/* A file uses few types, so most heads have been seen before. They are kept with the bytes that
+ * follow them, up to the name or the first member, which is all that their meaning depends on. */
+static const form *take_head(parser *p, frame *f, symbol *head)
+{
+    lexer *l = &p->lexer;
+    const char *text = l->text + l->at;
+    size_t entry = l->size - l->at >= sizeof(u64) ? head_entry(text) : 0;
+    known_head *known = &p->heads[entry];
+    if (known->bytes && known->bytes <= l->size - l->at &&
+        memcmp(known->head.text, text, known->bytes) == 0) {
+        l->at += known->bytes - 1;
+        *head = known->head;
+        f->subject = known->type;
+        return atom_form(p, f->subject);
+    }
+    peek(l);
+    *head = take_symbol(l);
+    const form *found = find_form(p, *head, f->open, &f->subject);
+    if ((found == &node_form || found == &link_form) && head->text == text && l->at < l->size &&
+        strchr("(\"", l->text[l->at]))
+        *known = (known_head){*head, (size_t)(l->text + l->at - text) + 1, f->subject};
+    return found;
+}
+
 static void open_list(parser *p)
 {
     lexer *l = &p->lexer;
     frame f = {.open = l->at++};
     l->error_at = f.open;
-    peek(l);
-    symbol head = take_symbol(l);
-    f.form = find_form(p, head, f.open, &f.subject);
+    symbol head;
+    f.form = take_head(p, &f, &head);
     if (!f.form)
         return;
     form_kind kind = f.form->kind;
@@ -404,9 +455,9 @@ static void open_list(parser *p)
     } else if (kind == A_NODE) {
         parse_name(p, f.subject, f.open);
         f.subject = push_node(p, f.subject, &p->name);
-        open_frame(p, f);
+        open_node(p, &f);
     } else {
-        open_frame(p, f);
+        open_frame(p, &f);
     }
 }
 
@@ -477,6 +528,7 @@ void parse_expression(parser *p)
 
 void empty_parser(parser *p)
 {
+    memset(p->heads, 0, sizeof p->heads);
     forest_truncate(&p->atoms, 0);
     p->commands.size = p->words.size = 0;
     p->truth_key = NONE;

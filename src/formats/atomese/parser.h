@@ -29,6 +29,15 @@ typedef struct command {
 
 typedef enum parse_mode { TOGETHER, ALONE, ONLY_LOOKING } parse_mode;
 
+/* The start of an atom, earlier in the text: its head, and `bytes` in all. */
+typedef struct known_head {
+    symbol head;
+    size_t bytes;
+    u32 type;
+} known_head;
+
+enum { HEAD_BITS = 6 };
+
 typedef struct parser {
     lexer lexer;
     vln_space *space;
@@ -42,6 +51,7 @@ typedef struct parser {
 
     buffer frames, operands, unowned, name, normalized;
     u32 truth_key; /* a reference, or NONE */
+    known_head heads[1 << HEAD_BITS];
 } parser;
 
 /* Reads one top-level expression, or nothing at all if the lexer stops in it. */
