@@ -63,7 +63,7 @@ static u32 resolve_link(vln_space *s, u32 type, const u32 *members, size_t arity
         return NONE;
     }
     s->scratch.size = 0;
-    if (c.kind == UNORDERED_LINK && c.length &&
+    if (c.kind == UNORDERED_LINK && members &&
         buffer_append(&s->scratch, members, c.length * sizeof *members, &s->ctx->error)) {
         sort_ids(ITEMS(s->scratch, u32), c.length);
         c.words = ITEMS(s->scratch, u32);

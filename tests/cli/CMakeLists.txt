@@ -1,4 +1,5 @@
-foreach(name tokenize learn queries pair_file tables usage bad_input spaces atomese bad_atomese)
+foreach(name tokenize learn queries pair_file tables usage bad_input spaces atomese bad_atomese
+             stored)
   add_test(NAME cli.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:valence>)
 endforeach()
 

@@ -1,0 +1,5 @@
+(declare-type 'BagLink 'SetLink)
+(Bag (Concept "b") (Concept "a" (stv 0.5 0.25)))
+(Hunch (Gene "naïve") (Number 1.5))
+(Lambda (Variable "$x") (List (Variable "$x") (Concept "a")))
+(cog-set-value! (Concept "b") (Predicate "k") (LinkValue (StringValue "s") (BoolValue 1 0) (Concept "a")))
