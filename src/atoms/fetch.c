@@ -11,13 +11,15 @@ static size_t item_bytes(bool nodes)
     return nodes ? 1 : sizeof(u32);
 }
 
-static content atom_of_kind(vln_space *s, u32 id, bool node)
+INLINE content atom_of_kind(vln_space *s, u32 id, bool node)
 {
-    content c = existing_atom(s, id);
-    if (c.kind && (c.kind == NODE) != node)
+    content c = slot_content(atom_slots(s), id);
+    if (c.kind && (c.kind == NODE) == node)
+        return c;
+    if (existing_atom(s, id).kind)
         FAIL(s->ctx, VLN_ERR_KIND, "atom %u is a %s, not a %s", id, type_name(&s->types, c.type),
              node ? "node" : "link");
-    return failed(s->ctx) ? (content){0} : c;
+    return (content){0};
 }
 
 static vln_batch as_batch(u32 n, u32 length, const u32 *start, const void *items, const u16 *types,
@@ -102,7 +104,7 @@ vln_status vln_fetch_type(vln_space *space, vln_atom atom, vln_type *type)
     return call_end(space->ctx, start);
 }
 
-static vln_status fetch_one(vln_space *s, u32 atom, bool node, void *to, size_t room,
+INLINE vln_status fetch_one(vln_space *s, u32 atom, bool node, void *to, size_t room,
                             size_t *length)
 {
     mark start = call_begin(s->ctx);

@@ -56,6 +56,7 @@ static vln_status write_floats(vln_space *s, const u32 *atoms, size_t count, u32
     const u32 *slots = failed(ctx) ? NULL : resolve_places(s, atoms, NULL, key, n, true);
     slots = TO_HOST(ctx, slots, n);
     for (size_t i = 0; i < n && !failed(ctx); i++) {
+        prefetch_slots(&s->tables[VALUE_WORDS].slots, slots, i, n);
         const double *own = width ? floats + i * width : NULL;
         if (adds)
             add_to_value(s, slots[i], own, width);

@@ -133,7 +133,7 @@ int gpu_store_link(GpuAtomTable *t, uint32_t slot, uint16_t type, const uint32_t
     return leave(s, valid && put_atom(t, slot, link));
 }
 
-static int fetch(const GpuAtomTable *t, u32 slot, u32 kind, u16 *type, void *to, u16 *length)
+INLINE int fetch(const GpuAtomTable *t, u32 slot, u32 kind, u16 *type, void *to, u16 *length)
 {
     vln_slots *s = enter(t);
     content c = s ? slot_content(&s->table.slots, slot) : (content){0};

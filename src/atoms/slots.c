@@ -25,17 +25,6 @@ void slots_free(slot_table *t)
     *t = empty_slots(t->ctx);
 }
 
-content slot_content(slot_table *t, u32 id)
-{
-    u64 record = slot_record(t, id);
-    u64 offset = record >> OFFSET_SHIFT;
-    content c = {NULL, record_length(record), record_type(record), record_kind(record)};
-    const u32 *length = c.length == LONG_LENGTH ? mirror_read(&t->pool, offset - 1, 1) : &c.length;
-    c.length = length ? LESSER(*length, VLN_MAX_ITEMS) : 0;
-    c.words = mirror_read(&t->pool, offset, word_count(c));
-    return c.words && c.kind ? c : (content){0};
-}
-
 content node_content(vln_context *ctx, u32 type, const char *name, size_t bytes, buffer *scratch)
 {
     content c = {

@@ -48,7 +48,31 @@ static inline u64 slot_record(slot_table *t, u32 id)
 }
 
 /* Its words are good until the table is written. */
-content slot_content(slot_table *t, u32 id);
+INLINE content slot_content(slot_table *t, u32 id)
+{
+    u64 record = slot_record(t, id);
+    u64 offset = record >> OFFSET_SHIFT;
+    content c = {NULL, record_length(record), record_type(record), record_kind(record)};
+    if (c.length == LONG_LENGTH) {
+        const u32 *length = mirror_read(&t->pool, offset - 1, 1);
+        c.length = length ? LESSER(*length, VLN_MAX_ITEMS) : 0;
+    }
+    c.words = mirror_read(&t->pool, offset, word_count(c));
+    return c.words && c.kind ? c : (content){0};
+}
+/* For a loop on the host that has come to ids[i], of n: starts to fetch the slots that follow. */
+static inline void prefetch_slots(slot_table *t, const u32 *ids, size_t i, size_t n)
+{
+    enum { AHEAD = 8 };
+    if (i + 2 * AHEAD >= n)
+        return;
+    if (ids[i + 2 * AHEAD] < t->records.count)
+        PREFETCH(t->records.host + ids[i + 2 * AHEAD] * sizeof(u64));
+    u64 offset = slot_record(t, ids[i + AHEAD]) >> OFFSET_SHIFT;
+    if (offset < t->pool.count)
+        PREFETCH(t->pool.host + offset * sizeof(u32));
+}
+
 /* Content of kind NO_ATOM empties the slot. It must not point into the table. */
 void slot_put(slot_table *t, u32 id, content c);
 /* A node whose name is copied into `scratch`, to be padded. */

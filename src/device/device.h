@@ -135,8 +135,21 @@ void *device_room(vln_context *ctx, void *array, u64 bytes);
 #define TO_HOST(ctx, array, n) host_view(ctx, array, (u64)(n) * sizeof *(array))
 
 /* Every public call starts with call_begin() and returns call_end(). */
-mark call_begin(vln_context *ctx);
-vln_status call_end(vln_context *ctx, mark start);
+static inline mark call_begin(vln_context *ctx)
+{
+    forget_failure(&ctx->error);
+    return ctx->memory.serial;
+}
+
+void settle_call(vln_context *ctx, mark start);
+
+/* A call for one atom has nothing to settle, and no time to spare for finding that out. */
+static inline vln_status call_end(vln_context *ctx, mark start)
+{
+    if (ctx->busy || start != ctx->memory.serial)
+        settle_call(ctx, start);
+    return ctx->error.status;
+}
 /* Makes an allocation a result of the running call: on the device if it should `stay`, or else on
  * the host. */
 const void *result_array(vln_context *ctx, const void *array, u64 bytes, bool stay);

@@ -232,12 +232,6 @@ void release_since(vln_context *ctx, mark since, const void *const *kept, size_t
     }
 }
 
-mark call_begin(vln_context *ctx)
-{
-    forget_failure(&ctx->error);
-    return memory_mark(ctx);
-}
-
 /* Every copy searches the list, so arrays on the host leave it. */
 static void hand_over(vln_context *ctx, block *b)
 {
@@ -248,14 +242,13 @@ static void hand_over(vln_context *ctx, block *b)
     }
 }
 
-vln_status call_end(vln_context *ctx, mark start)
+void settle_call(vln_context *ctx, mark start)
 {
     device_wait(ctx);
-    for (size_t i = start == memory_mark(ctx) ? 0 : block_count(ctx); i-- > 0;)
+    for (size_t i = block_count(ctx); i-- > 0;)
         if (blocks(ctx)[i].state == BLOCK_RESULT)
             hand_over(ctx, &blocks(ctx)[i]);
     KEEP_NONE(ctx, start);
-    return ctx->error.status;
 }
 
 void release_everything(vln_context *ctx)

@@ -47,8 +47,10 @@ void apply_together(parser *p)
     }
     const u32 *slots = failed(ctx) ? NULL : resolve_places(p->space, owners, keys, 0, count, true);
     slots = TO_HOST(ctx, slots, count);
-    for (u32 i = 0; i < count && !failed(ctx); i++)
+    for (u32 i = 0; i < count && !failed(ctx); i++) {
+        prefetch_slots(&p->space->tables[VALUE_WORDS].slots, slots, i, count);
         write_command(p, &commands[i], slots[i]);
+    }
     KEEP_NONE(ctx, start);
 }
 
