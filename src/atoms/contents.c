@@ -3,7 +3,7 @@
 #include "atoms/contents.kernel.h"
 #include "atoms/incoming.h"
 
-enum { FULLEST_PERCENT = 70, LEAST_CELLS = 1024, HASHED_AT_ONCE = 1 << 24 };
+enum { FULLEST_PERCENT = 70, LEAST_CELLS = 1024, MOST_GROWTH = 6, HASHED_AT_ONCE = 1 << 24 };
 
 static u32 cell_count(const atom_table *t)
 {
@@ -64,6 +64,13 @@ cell_view contents_on_device(atom_table *t)
     return (cell_view){(u32 *)mirror_on_device(&t->contents.cells), cell_count(t)};
 }
 
+/* After a batch of n. Growth that is only foreseen is trusted just so far. */
+static u64 room_for_more(const atom_table *t, u32 n)
+{
+    double foreseen = (LESSER(t->contents.growth, MOST_GROWTH) - 1) * slot_count(&t->slots);
+    return (u64)GREATER(foreseen, (slot_count(&t->slots) - n) / 2.0);
+}
+
 void index_atoms(atom_table *t, const u32 *ids, u32 n)
 {
     t->contents.used += n;
@@ -72,7 +79,7 @@ void index_atoms(atom_table *t, const u32 *ids, u32 n)
               (cell_view){mirror_for_kernels(&t->contents.cells, 0, cell_count(t)), cell_count(t)},
               ids, n);
     else
-        build_contents(t, (slot_count(&t->slots) - n) / 2); /* room for more such batches */
+        build_contents(t, room_for_more(t, n));
 }
 
 /* Returns the atom's id and sets *where to its cell; or returns NONE and gives a cell for it. */

@@ -37,6 +37,7 @@ void table_begin(atom_table *t)
 
 bool table_end(atom_table *t)
 {
+    t->contents.growth = 0;
     if (!slots_end(&t->slots))
         return false;
     drop_contents(t);

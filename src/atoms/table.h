@@ -14,6 +14,7 @@ typedef struct content_index {
     buffer free_ids; /* a heap of their complements; stale unless it has one for each empty slot */
     bool on_host;    /* the host has used it since kernels did */
     u64 declined;    /* items in the batches that have stayed on the host since then */
+    double growth;   /* if known, how many times larger the running call will make the table */
 } content_index;
 
 /* From an atom to the links that contain it: a base that the device sorts, and changes on the host.

@@ -218,6 +218,16 @@ static size_t read_text(loader *l, const char *text, size_t size, bool last, siz
     return at;
 }
 
+/* Indexes that know what is coming are built fewer times. `done` is a share of all the input. */
+static void foresee_growth(loader *l, double done)
+{
+    for (size_t i = 0; i < TABLE_COUNT && l->total != UNKNOWN_SIZE && done > 0; i++) {
+        atom_table *t = &l->space->tables[i];
+        double added = 1 - (double)t->slots.before.records / (slot_count(&t->slots) + 1.0);
+        t->contents.growth = 1 + added * (1 / done - 1);
+    }
+}
+
 static void read_input(loader *l, input *in)
 {
     vln_context *ctx = l->space->ctx;
@@ -232,14 +242,15 @@ static void read_input(loader *l, input *in)
         while (more && text.size < wanted)
             more = input_read(in, &text, LESSER(wanted - text.size + 4, READ_BYTES));
         l->last_line = in->line;
+        double done = (double)(l->done + stream_position(&in->source)) / (double)l->total;
+        foresee_growth(l, done);
         size_t used = failed(ctx) ? 0 : read_text(l, text.data, text.size, !more, &bytes);
         l->first_column = failed(ctx) ? 0 : column_at(l, used);
         buffer_drop_front(&text, used);
         if (text.size > LONGEST_EXPRESSION)
             FAIL(ctx, VLN_ERR_LIMIT, "%s: an expression is longer than the limit of 1 GiB",
                  l->name);
-        double done = (double)(l->done + stream_position(&in->source));
-        stage_progress(ctx, l->total == UNKNOWN_SIZE ? -1 : done / (double)l->total);
+        stage_progress(ctx, l->total == UNKNOWN_SIZE ? -1 : done);
     }
     buffer_free(&text);
 }
