@@ -43,7 +43,8 @@ static vln_batch fetch_on_host(vln_space *s, const u32 *ids, u32 n, bool nodes)
     for (u32 i = 0; i < n && !failed(ctx); i++) {
         content c = slot_content(atom_slots(s), ids[i]);
         types[i] = (u16)c.type;
-        memcpy(items + start[i] * item_bytes(nodes), c.words, c.length * item_bytes(nodes));
+        if (c.length)
+            memcpy(items + start[i] * item_bytes(nodes), c.words, c.length * item_bytes(nodes));
     }
     return as_batch(n, length, start, items, types, nodes);
 }

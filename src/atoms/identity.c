@@ -34,7 +34,7 @@ void drop_special_index(vln_space *s)
 static void note_special(vln_space *s, u32 id)
 {
     content c = slot_content(atom_slots(s), id);
-    if (is_state(s, c))
+    if (c.words && is_state(s, c))
         index_add(&s->special, state_hash(c), id, &s->ctx->error);
     if (type_flags(&s->types, c.type) & IS_SCOPE) {
         term t = write_out(s, NULL, c, &(u64){0});
