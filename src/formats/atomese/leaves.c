@@ -112,8 +112,7 @@ static symbol take_type_name(parser *p)
     u32 type = quoted ? NONE : named_type(p, name, IS_NODE);
     if (!name.bytes || (!quoted && type == NONE))
         refuse(l, at, "expected the name of a type, as in 'ConceptNode");
-    const char *long_name = type_name(&p->space->types, type);
-    return quoted ? name : (symbol){long_name, strlen(long_name)};
+    return quoted ? name : symbol_of(type_name(&p->space->types, type));
 }
 
 static void take_bare_numbers(parser *p, size_t open)

@@ -127,6 +127,11 @@ symbol take_symbol(lexer *l)
     return (symbol){l->text + first, l->at - first};
 }
 
+symbol symbol_of(const char *text)
+{
+    return (symbol){text, strlen(text)};
+}
+
 bool is_symbol(symbol s, const char *name)
 {
     return s.bytes && *s.text == *name && strlen(name) == s.bytes &&

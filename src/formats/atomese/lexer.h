@@ -53,6 +53,7 @@ void take_string(lexer *l, buffer *to);
 /* Takes all that is left of the list that starts at `open`, and its bracket. */
 void skip_rest(lexer *l, size_t open);
 
+symbol symbol_of(const char *text);
 bool is_symbol(symbol s, const char *name);
 
 #endif

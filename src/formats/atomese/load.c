@@ -96,7 +96,7 @@ static void report(loader *l, const parser *p)
     vln_context *ctx = l->space->ctx;
     failure cause = failed(ctx) ? ctx->error : p->lexer.error;
     size_t at = p->lexer.error_at;
-    ctx->error.status = VLN_OK;
+    forget_failure(&ctx->error);
     FAIL(ctx, cause.status, "%s:%" PRIu64 ":%" PRIu64 ": %s", l->name,
          l->last_line - count_lines(l->text.text + at, l->text.size - at), column_at(l, at) + 1,
          cause.message);
@@ -201,6 +201,11 @@ static bool read_round(loader *l, size_t *at, size_t bytes, bool *changed_names)
     return true;
 }
 
+static size_t small_piece_bytes(const loader *l)
+{
+    return l->piece_bytes / 64 + 1;
+}
+
 /* Returns how much of the text it used. Names change mostly at the top of a file and spoil a round,
  * so rounds start small. */
 static size_t read_text(loader *l, const char *text, size_t size, bool last, size_t *bytes)
@@ -213,7 +218,7 @@ static size_t read_text(loader *l, const char *text, size_t size, bool last, siz
          going && at < size && (last || !at || size - at > *bytes * l->piece_count);) {
         bool changed_names = false;
         going = read_round(l, &at, *bytes, &changed_names);
-        *bytes = changed_names ? l->piece_bytes / 64 + 1 : LESSER(8 * *bytes, l->piece_bytes);
+        *bytes = changed_names ? small_piece_bytes(l) : LESSER(8 * *bytes, l->piece_bytes);
     }
     return at;
 }
@@ -232,7 +237,7 @@ static void read_input(loader *l, input *in)
 {
     vln_context *ctx = l->space->ctx;
     buffer text = {0};
-    size_t bytes = l->piece_bytes / 64 + 1;
+    size_t bytes = small_piece_bytes(l);
     l->name = in->source.name;
     l->first_column = 0;
     for (bool more = true; more && !failed(ctx);) {
@@ -303,7 +308,7 @@ vln_status vln_load_text(vln_space *space, const char *text, size_t bytes)
     text = TO_HOST(space->ctx, text, bytes);
     if (!failed(space->ctx)) {
         use_text(&l, text, bytes);
-        read_text(&l, text, bytes, true, &(size_t){l.piece_bytes / 64 + 1});
+        read_text(&l, text, bytes, true, &(size_t){small_piece_bytes(&l)});
     }
     loader_free(&l);
     return write_end(space, start);
