@@ -129,7 +129,7 @@ bool score_pair_file(session *s)
     if (!succeeded(s, vln_read_text(s->ctx, path, &s->asked.text, &text)))
         return false;
     char note[MESSAGE_BYTES];
-    pair_reader r = {s, strcmp(path, "-") == 0 ? "standard input" : path, .first_left_out = note,
+    pair_reader r = {s, input_name(path), .first_left_out = note,
                      .is_csv = strcasestr(path, ".csv")};
     for (char *line = text; *line && !r.failed;) {
         size_t bytes = strcspn(line, "\r\n");

@@ -14,8 +14,8 @@ content existing_atom(vln_space *s, u32 id)
 
 static bool check_kind(vln_space *s, u32 type, bool is_node)
 {
-    if (type >= type_count(&s->types))
-        return FAIL(s->ctx, VLN_ERR_INPUT, "there is no type %u", type);
+    if (!check_type(s, type))
+        return false;
     return type_flags(&s->types, type) & (is_node ? IS_NODE : IS_LINK) ||
            FAIL(s->ctx, VLN_ERR_KIND, "%s is not a type of %s", type_name(&s->types, type),
                 is_node ? "node" : "link");

@@ -50,7 +50,7 @@ static void store_new(atom_table *t, forest f, selection firsts, u32 nodes, u32 
 {
     vln_context *ctx = t->slots.ctx;
     u32 n = firsts.count;
-    u32 *reused = HOST_NEW(ctx, u32, LESSER(n, slot_count(&t->slots) - live_count(&t->slots)));
+    u32 *reused = HOST_NEW(ctx, u32, LESSER(n, empty_count(&t->slots)));
     u32 reused_count = reused ? take_free_ids(t, reused, n) : 0;
     u32 *new_ids = NEW(ctx, u32, n);
     u32 *offsets = NEW(ctx, u32, n + 1);

@@ -121,11 +121,6 @@ u32 table_find(atom_table *t, content c)
     return failed(t->slots.ctx) ? NONE : probe(t, c, content_hash(c), &where);
 }
 
-static u64 empty_slot_count(const atom_table *t)
-{
-    return slot_count(&t->slots) - live_count(&t->slots);
-}
-
 static void list_free_ids(atom_table *t)
 {
     vln_context *ctx = t->slots.ctx;
@@ -142,7 +137,7 @@ static void list_free_ids(atom_table *t)
 u32 take_free_ids(atom_table *t, u32 *ids, u32 n)
 {
     buffer *heap = &t->contents.free_ids;
-    if (ITEM_COUNT(*heap, u32) != empty_slot_count(t))
+    if (ITEM_COUNT(*heap, u32) != empty_count(&t->slots))
         list_free_ids(t);
     u32 *complements = ITEMS(*heap, u32);
     u32 taken = 0;
@@ -159,7 +154,7 @@ static void give_free_id(atom_table *t, u32 id)
 {
     buffer *heap = &t->contents.free_ids;
     size_t at = ITEM_COUNT(*heap, u32);
-    if (at != empty_slot_count(t) || !buffer_append(heap, &id, sizeof id, &t->slots.ctx->error))
+    if (at != empty_count(&t->slots) || !buffer_append(heap, &id, sizeof id, &t->slots.ctx->error))
         return;
     u32 *complements = ITEMS(*heap, u32);
     for (; at && complements[(at - 1) / 2] < ~id; at = (at - 1) / 2)

@@ -149,7 +149,7 @@ vln_status vln_atoms_of_type(vln_space *space, vln_type type, bool subtypes, vln
 {
     mark start = call_begin(space->ctx);
     u32 types = type_count(&space->types);
-    u8 *wanted = check_type(space, type) ? HOST_NEW(space->ctx, u8, types) : NULL;
+    u8 *wanted = check_type_or_any(space, type) ? HOST_NEW(space->ctx, u8, types) : NULL;
     if (wanted)
         flag_subtypes(&space->types, type, wanted);
     for (u32 other = 0; wanted && other < types; other++)
@@ -163,7 +163,7 @@ vln_status vln_incoming(vln_space *space, const vln_atom *atoms, size_t n, vln_t
 {
     vln_context *ctx = space->ctx;
     mark start = call_begin(ctx);
-    check_type(space, type);
+    check_type_or_any(space, type);
     u32 count = checked_count(ctx, n, "atoms");
     check_atoms(space, atoms, count);
     vln_sequences made = failed(ctx) ? (vln_sequences){0}
@@ -178,7 +178,7 @@ vln_status vln_intersect(vln_space *space, const vln_atom *atoms, size_t n, vln_
 {
     vln_context *ctx = space->ctx;
     mark start = call_begin(ctx);
-    if (check_type(space, type) && !n)
+    if (check_type_or_any(space, type) && !n)
         FAIL(ctx, VLN_ERR_INPUT, "an intersection needs at least one atom");
     u32 given = checked_count(ctx, n, "atoms");
     const u32 *ids = TO_HOST(ctx, atoms, given);

@@ -48,7 +48,7 @@ static vln_status write_floats(vln_space *s, const u32 *atoms, size_t count, u32
     vln_context *ctx = s->ctx;
     mark start = write_begin(s);
     if (width > MOST_VALUE_WORDS / 2)
-        FAIL(ctx, VLN_ERR_LIMIT, "a value must take less than 512 MiB");
+        refuse_large_value(ctx);
     u32 n = checked_count(ctx, count, "atoms");
     existing_atom(s, key);
     check_atoms(s, atoms, n);

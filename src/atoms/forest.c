@@ -41,6 +41,7 @@ INLINE u32 append_item(forest_builder *b, content c, failure *error)
  * is done by every thread. */
 u32 forest_push(forest_builder *b, const content *atom, failure *error)
 {
+    /* Copying `*atom` whole, just after its fields were written, would stall the processor. */
     content c = {atom->words, atom->length, atom->type, atom->kind};
     if (c.kind != NODE || (!b->recent && !(b->recent = calloc(1 << RECENT_BITS, sizeof(u64)))))
         return append_item(b, c, error);

@@ -104,7 +104,7 @@ static void delete_earlier_state(vln_space *s, content next)
         if (!has_member(next, id))
             space_delete(s, &id, 1, false);
         if (has_member(next, id) || s->ctx->error.status == VLN_ERR_IN_USE) {
-            s->ctx->error.status = VLN_OK;
+            forget_failure(&s->ctx->error);
             FAIL(s->ctx, VLN_ERR_IN_USE,
                  "a %s cannot replace the earlier one, which is in a link or a value",
                  type_name(&s->types, next.type));

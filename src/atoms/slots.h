@@ -40,6 +40,11 @@ static inline u64 live_count(const slot_table *t)
     return t->tally.nodes + t->tally.links;
 }
 
+static inline u64 empty_count(const slot_table *t)
+{
+    return slot_count(t) - live_count(t);
+}
+
 /* An id past the last has no atom, and nor has any that cannot be read. */
 static inline u64 slot_record(slot_table *t, u32 id)
 {

@@ -116,8 +116,12 @@ vln_space_info vln_space_describe(const vln_space *space)
 
 bool check_type(vln_space *s, u32 type)
 {
-    return type == ANY_TYPE || type < type_count(&s->types) ||
-           FAIL(s->ctx, VLN_ERR_INPUT, "there is no type %u", type);
+    return type < type_count(&s->types) || FAIL(s->ctx, VLN_ERR_INPUT, "there is no type %u", type);
+}
+
+bool check_type_or_any(vln_space *s, u32 type)
+{
+    return type == ANY_TYPE || check_type(s, type);
 }
 
 u32 kind_of_type(const type_table *types, u32 type)
@@ -154,8 +158,7 @@ vln_status vln_type_describe(vln_space *space, vln_type type, vln_type_info *inf
     u32 flags = type_flags(&space->types, type);
     *info = (vln_type_info){type_name(&space->types, type), flags & IS_NODE,  flags & IS_LINK,
                             flags & IS_UNORDERED,           flags & IS_SCOPE, flags & IS_GUESSED};
-    if (type >= type_count(&space->types))
-        FAIL(space->ctx, VLN_ERR_INPUT, "there is no type %u", type);
+    check_type(space, type);
     return call_end(space->ctx, start);
 }
 

@@ -50,8 +50,10 @@ static inline slot_table *atom_slots(vln_space *s)
 content existing_atom(vln_space *s, u32 id);
 /* The same for ids in either kind of memory. */
 void check_atoms(vln_space *s, const u32 *atoms, u32 n);
-/* Fails unless it is a type, or ANY_TYPE. */
+/* Fails unless it is a type. */
 bool check_type(vln_space *s, u32 type);
+/* The same, but ANY_TYPE passes. */
+bool check_type_or_any(vln_space *s, u32 type);
 /* The kind of record that atoms of a type have; NO_ATOM if there can be none. */
 u32 kind_of_type(const type_table *types, u32 type);
 /* The atoms on the device whose type has one of some flags. */

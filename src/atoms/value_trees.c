@@ -28,7 +28,7 @@ static void push_values(buffer *stack, const vln_value *values, u32 count, failu
 static bool fits(vln_context *ctx, const buffer *words, u64 more_bytes)
 {
     return (more_bytes >> 32 == 0 && words->size + more_bytes < MOST_VALUE_WORDS * sizeof(u32)) ||
-           FAIL(ctx, VLN_ERR_LIMIT, "a value must take less than 512 MiB");
+           refuse_large_value(ctx);
 }
 
 static void encode_part(vln_space *s, const vln_value *v, buffer *words)

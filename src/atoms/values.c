@@ -84,11 +84,16 @@ static void write_inner_atoms(vln_space *s, u32 slot, encoded value)
         table_put(t, slot, (content){ITEMS(s->links, u32), count, 0, count ? LINK : NO_ATOM});
 }
 
+bool refuse_large_value(vln_context *ctx)
+{
+    return FAIL(ctx, VLN_ERR_LIMIT, "a value must take less than 512 MiB");
+}
+
 void write_value(vln_space *s, u32 slot, encoded value)
 {
     size_t words = (size_t)(value.end - value.words);
     if (words > MOST_VALUE_WORDS)
-        FAIL(s->ctx, VLN_ERR_LIMIT, "a value must take less than 512 MiB");
+        refuse_large_value(s->ctx);
     if (failed(s->ctx))
         return;
     table_put(&s->tables[VALUE_WORDS], slot,

@@ -32,6 +32,9 @@ bool next_part(encoded *rest, value_part *part);
 /* Appends bytes with their padding. */
 void append_padded(buffer *to, const void *bytes, size_t size, failure *error);
 
+/* Fails the context and returns false. */
+bool refuse_large_value(vln_context *ctx);
+
 content place_content(const value_place *place);
 /* NONE if there is none. */
 u32 find_value(vln_space *s, value_place place);

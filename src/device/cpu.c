@@ -91,7 +91,6 @@ const backend cpu_backend = {
     .close = cpu_close,
     .alloc = cpu_alloc,
     .free = cpu_free,
-
     .fill = cpu_fill,
     .launch = cpu_launch,
     .wait = cpu_wait,
